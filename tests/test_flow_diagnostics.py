@@ -3,7 +3,20 @@
 import numpy as np
 import pytest
 
-from flow_cases import AXES, DERIVED, FLOW, STRETCH, assert_close, grid, lumpy_state, profile
+from flow_cases import (
+    AXES,
+    CONSTANT,
+    DERIVED,
+    FLOW,
+    POWER,
+    STRETCH,
+    assert_close,
+    ends,
+    grid,
+    group,
+    lumpy_state,
+    profile,
+)
 from harness import CONFIGS
 
 STATE = lumpy_state() | {"gas.r": 0.8, "time.steps": 0}
@@ -78,3 +91,25 @@ def test_taylor_green_is_left_alone_and_dissipates_its_enstrophy(run):
     assert history["enstrophy"][0] == pytest.approx(3 / 8, rel=0.03)
     dissipation = (history["kinetic_energy"][0] - history["kinetic_energy"][-1]) / 0.5
     assert dissipation == pytest.approx(2 / 100 * history["enstrophy"].mean(), rel=0.04)
+    assert dissipation == pytest.approx(history["dissipation"].mean(), rel=0.04)
+
+
+@pytest.mark.parametrize(
+    ("velocity", "exact"),
+    [({"u": "0.3*sin(2*pi*x)"}, 4 / 3), ({"w": "0.3*sin(2*pi*x)"}, 1)],
+    ids=["compression", "shear"],
+)
+def test_dissipation_of_a_wave_follows_the_local_viscosity(run, device, velocity, exact):
+    gas = POWER | {"initial.rho": 1, "initial.temperature": 2, "time.steps": 0}
+    history = run(FLOW, gas | grid(x=256) | group("initial", **velocity), device=device).history
+    mu = 0.002 * (2 / 0.9) ** 0.7
+    assert history.dtype.names[-1] == "dissipation"
+    assert history["dissipation"][0] == pytest.approx(exact * mu * (0.6 * np.pi) ** 2 / 2, rel=1e-3)
+
+
+def test_dissipation_is_the_work_of_a_sliding_wall(run):
+    walls = ends(z="isothermal") | {"boundary.z_max.velocity": [0.3, 0.4, 0]}
+    couette = group("initial", rho=1, temperature=1.1, u="0.3*z", v="0.4*z") | {"time.steps": 0}
+    history = run(FLOW, CONSTANT | grid(z=16) | STRETCH | walls | couette).history
+    assert history.dtype.names[-2:] == ("re_tau", "dissipation")
+    assert history["dissipation"][0] == pytest.approx(0.002 * 0.5**2, rel=1e-12)

@@ -11,11 +11,13 @@ static bool is_between_z_walls(const struct sim_case *sim) {
 }
 
 static void history_columns(const struct sim_case *sim, struct name_list *columns) {
-    static const char *const names[] = {"mass",   "momentum_x",     "momentum_y",      "momentum_z",
-                                        "energy", "kinetic_energy", "enstrophy",       "min_rho",
-                                        "min_p",  "max_mach",       "upwind_fraction", "re_tau"};
-    for (int column = 0; column < COLUMN_RE_TAU + is_between_z_walls(sim); column++)
-        columns->names[columns->count++] = names[column];
+    static const char *const names[FLOW_COLUMNS] = {
+        "mass",       "momentum_x", "momentum_y", "momentum_z", "energy",          "kinetic_energy",
+        "enstrophy",  "min_rho",    "min_p",      "max_mach",   "upwind_fraction", "re_tau",
+        "dissipation"};
+    for (int column = 0; column < FLOW_COLUMNS; column++)
+        if (column != COLUMN_RE_TAU || is_between_z_walls(sim))
+            columns->names[columns->count++] = names[column];
 }
 
 static int64_t reach(const struct sim_case *sim, int axis) {

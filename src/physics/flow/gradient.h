@@ -20,6 +20,18 @@ PHYSICS real velocity_divergence(const struct gradient *gradient) {
     return gradient->of[0][0] + gradient->of[1][1] + gradient->of[2][2];
 }
 
+/* tau_ij du_i/dx_j over the viscosity, as a sum of squares, so that it is never negative. */
+PHYSICS real dissipation_per_viscosity(const struct gradient *gradient) {
+    real sum = 0;
+    UNROLL
+    for (int a = 0; a < 3; a++) {
+        int b = (a + 1) % 3;
+        sum += square(gradient->of[a][b] + gradient->of[b][a]) +
+               REAL(2.0 / 3) * square(gradient->of[a][a] - gradient->of[b][b]);
+    }
+    return sum;
+}
+
 /* (|rotation|^2 - |strain|^2)/2 (Hunt, Wray and Moin 1988), as ParaView defines it too. */
 PHYSICS real q_criterion(const struct gradient *gradient) {
     real sum = 0;

@@ -14,17 +14,19 @@ enum {
     COLUMN_MIN_P,
     COLUMN_MAX_MACH,
     COLUMN_UPWIND_FRACTION,
-    COLUMN_RE_TAU,
+    COLUMN_RE_TAU, /* only between z walls; the later ones move up without it */
+    COLUMN_DISSIPATION,
+    FLOW_COLUMNS,
 };
 
 struct volume_totals {
-    double state[VARIABLES], kinetic_energy, enstrophy;
+    double state[VARIABLES], kinetic_energy, enstrophy, dissipation;
     int64_t upwinded;
     real min_rho, min_p, max_mach;
 };
 
 PHYSICS struct volume_totals empty_volume_totals(void) {
-    struct volume_totals totals = {{0}, 0, 0, 0, REAL_MAX, REAL_MAX, 0};
+    struct volume_totals totals = {{0}, 0, 0, 0, 0, REAL_MAX, REAL_MAX, 0};
     return totals;
 }
 
@@ -34,6 +36,7 @@ PHYSICS void merge_volume_totals(struct volume_totals *total, const struct volum
         total->state[v] += other->state[v];
     total->kinetic_energy += other->kinetic_energy;
     total->enstrophy += other->enstrophy;
+    total->dissipation += other->dissipation;
     total->upwinded += other->upwinded;
     total->min_rho = smaller(total->min_rho, other->min_rho);
     total->min_p = smaller(total->min_p, other->min_p);
@@ -56,6 +59,8 @@ PHYSICS void add_volume_cell(const struct flow_view *view, int64_t i, int64_t j,
         cell.state[v] = share * (double)state.of[v];
     cell.kinetic_energy = 0.5 * share * (double)(q.rho * dot(q.velocity, q.velocity));
     cell.enstrophy = 0.5 * share * (double)(q.rho * curl_squared(&gradient));
+    cell.dissipation =
+        share * (double)(viscosity(&problem->gas, q.rt) * dissipation_per_viscosity(&gradient));
     cell.upwinded = is_upwinded(view, index);
     cell.min_rho = q.rho;
     cell.min_p = pressure(&q);
@@ -155,4 +160,7 @@ PHYSICS void write_history_row(const struct row_job *job) {
         columns[COLUMN_RE_TAU] =
             0.5 * (friction_reynolds_number(&job->totals->wall[0], job->half_height) +
                    friction_reynolds_number(&job->totals->wall[1], job->half_height));
+    else
+        columns--;
+    columns[COLUMN_DISSIPATION] = volume->dissipation;
 }
