@@ -1,7 +1,6 @@
 #include "run/outputs.h"
 
 #include <errno.h>
-#include <inttypes.h>
 
 #include "base/stopwatch.h"
 #include "io/directory.h"
@@ -79,11 +78,11 @@ bool outputs_allocate(struct outputs *outputs, const struct sim_case *sim, struc
 static bool open_text_files(struct outputs *outputs, int64_t history_step, struct error *error) {
     const struct sim_case *sim = outputs->sim;
     const char *directory = sim->output.directory;
-    struct name_list columns = backend_history_columns(sim);
     return (!is_first_rank() ||
             file_write_text(path_in(directory, CASE_FILE).text, case_resolved_text(sim), error)) &&
-           history_open(&outputs->history, path_in(directory, HISTORY_FILE).text, &columns,
-                        history_step, error);
+           history_open(&outputs->history, path_in(directory, HISTORY_FILE).text,
+                        backend_history_columns(sim),
+                        (struct history_past){history_step, history_step}, console_warn, error);
 }
 
 static bool add_history_row(struct outputs *outputs, struct error *error) {
@@ -97,7 +96,7 @@ bool outputs_begin(struct outputs *outputs, struct backend *backend, struct erro
     outputs->backend = backend;
     return (!is_first_rank() || directory_clear(outputs->sim->output.directory, error)) &&
            open_text_files(outputs, -1, error) && add_history_row(outputs, error) &&
-           probe_files_open(&outputs->probes, outputs->sim, -1, error) &&
+           probe_files_open(&outputs->probes, outputs->sim, NO_PAST, 0, error) &&
            probe_files_append(&outputs->probes, backend, error) && outputs_slices(outputs, error) &&
            outputs_snapshot(outputs, error);
 }
@@ -161,11 +160,9 @@ bool outputs_continue(struct outputs *outputs, struct backend *backend, const st
     outputs->slices.count = resume->slice_count;
     if ((is_first_rank() && !rewind_directory(outputs, resume, error)) ||
         !open_text_files(outputs, header->history_step, error) ||
-        !probe_files_open(&outputs->probes, outputs->sim, header->clock.step, error))
+        !probe_files_open(&outputs->probes, outputs->sim, resume->probe_past, resume->probe_count,
+                          error))
         return false;
-    if (outputs->history.last_step < header->history_step)
-        console_warn("%s has lost rows up to step %" PRId64 "; new rows follow those that are left",
-                     outputs->history.path.text, header->history_step);
     /* At once, so that a second resume cannot set the new averages aside in their turn. */
     return !resume->drops_averages || outputs_checkpoint(outputs, error);
 }

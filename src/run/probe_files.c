@@ -3,9 +3,10 @@
 #include <stdlib.h>
 
 #include "io/directory.h"
+#include "run/console.h"
 
-bool probe_files_open(struct probe_files *probes, const struct sim_case *sim, int64_t last_step,
-                      struct error *error) {
+bool probe_files_open(struct probe_files *probes, const struct sim_case *sim,
+                      struct history_past past, int old_count, struct error *error) {
     int count = sim->output.probe_count;
     if (count > 0 && !(probes->files = calloc((size_t)count, sizeof *probes->files)))
         return FAIL(error, EXIT_DEVICE, "out of host memory");
@@ -13,7 +14,9 @@ bool probe_files_open(struct probe_files *probes, const struct sim_case *sim, in
     struct name_list columns = backend_probe_columns(sim);
     for (int probe = 0; probe < count; probe++) {
         struct path path = path_in(sim->output.directory, probe_file_name(probe).text);
-        if (!history_open(&probes->files[probe], path.text, &columns, last_step, error))
+        if (probe == old_count)
+            past.expected_step = -1;
+        if (!history_open(&probes->files[probe], path.text, columns, past, console_warn, error))
             return false;
     }
     return true;

@@ -9,9 +9,9 @@ struct probe_files {
     struct history *files;
 };
 
-/* Keeps the rows that existing files have up to `last_step`. */
-bool probe_files_open(struct probe_files *probes, const struct sim_case *sim, int64_t last_step,
-                      struct error *error);
+/* Rows are expected only of the first `old_count`. */
+bool probe_files_open(struct probe_files *probes, const struct sim_case *sim,
+                      struct history_past past, int old_count, struct error *error);
 /* The rows that the back end gathered last. */
 bool probe_files_append(struct probe_files *probes, struct backend *backend, struct error *error);
 bool probe_files_sync(const struct probe_files *probes, struct error *error);

@@ -81,6 +81,9 @@ static bool decide_to_resume(const struct sim_case *sim, struct resume *resume,
         return check_may_restart(sim, error);
     bool ok = check_same_case(saved, sim, error) && averaging_decide(saved, sim, resume, error) &&
               slices_decide(sim, resume->checkpoint.text, &resume->slice_count, error);
+    int64_t step = resume->header.clock.step;
+    resume->probe_count = saved->output.probe_count;
+    resume->probe_past = (struct history_past){step, step - step % saved->output.probe_steps};
     case_free(saved);
     bool is_done = schedule_has_ended(sim, &resume->header.clock, &resume->log) &&
                    !resume->newest_is_damaged && summary_says(directory, EXIT_FINISHED);

@@ -13,6 +13,8 @@ struct resume {
     struct sample_log log; /* of the averages that go on */
     bool drops_averages;   /* for new ones, from a later start */
     double slice_count;
+    int probe_count; /* so far */
+    struct history_past probe_past;
     bool newest_is_damaged;
 };
 
