@@ -1,45 +1,16 @@
 # `make help` lists the targets and the settings. Settings that should last can go in local.mk.
+#
+# Each goal gets a make of its own on make/goals.mk, one after another and deps first. So
+# `make clean all` and `make test install` keep their order, and yet each uses all cores.
 -include local.mk
 
-BUILD ?= build
-BINARY ?= cfdsim
-.DEFAULT_GOAL := all
+GOALS = $(or $(MAKECMDGOALS),all)
+JOBS ?= $(shell bash make/count-jobs.sh)
 
-FIRST_PARTS = make/libraries.mk make/deps.mk make/build.mk
-include $(FIRST_PARTS) $(filter-out $(FIRST_PARTS),$(sort $(wildcard make/*.mk)))
+.NOTPARALLEL:
+.PHONY: $(GOALS)
+$(GOALS):
+	@$(MAKE) --no-print-directory -f make/goals.mk $@ GOALS='$(GOALS)' \
+		$(if $(filter -j% --jobserver%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all run docs clean help
-## all: build ./cfdsim, with the GPU back end if nvcc is found (the default)
-all: $(BINARY)
-
-## run: run the channel, replacing its last run; ARGS='--set time.end=10' adds arguments
-run: $(BINARY)
-	$(dir $(BINARY))$(notdir $(BINARY)) configs/channel.cfg --overwrite $(ARGS)
-
-## docs: rewrite docs/keys.md from the table of keys
-docs: $(BINARY)
-	$(dir $(BINARY))$(notdir $(BINARY)) --keys > docs/keys.md
-
-## clean: remove what was built
-clean:
-	rm -rf $(BUILD) $(BINARY)
-
-define SETTINGS_HELP
-
-Settings, on the command line or in local.mk (docs/install.md has all):
-  CUDA=0             build for the CPU alone
-  CUDA_ARCH='80 90'  the GPU architectures to compile for
-  MPI=1              build for several GPUs or nodes, under mpirun or srun
-  PREFIX=/usr/local  where to install
-  WERROR=1           make warnings errors
-  SANITIZE=1         build with ASan and UBSan
-  V=1                show the commands
-endef
-
-# A line "## target: text" in any makefile is that target's help.
-help: export SETTINGS_TEXT = $(SETTINGS_HELP)
-help:
-	@echo "Targets:"
-	@cat Makefile make/*.mk | sed -n 's/^## \([a-z-]*\): /\1\t/p' | \
-		awk -F'\t' '{ printf "  %-10s %s\n", $$1, $$2 }'
-	@echo "$$SETTINGS_TEXT"
+$(filter-out deps,$(GOALS)): $(filter deps,$(GOALS))

@@ -55,12 +55,12 @@ $(BUILD)/libcfdsim.a: $(OBJECTS) $(BUILD)/link.options
 # $(call compile_rules,SUFFIX,FLAG)
 define compile_rules
 $(BUILD)/%.c$(1).o: %.c $(BUILD)/c.options
-	$$(SHOW) "compile $$<$(1:.%= (%))"
+	$$(SHOW) "compile $$<$(if $(1), ($(1:.%=%)))"
 	@mkdir -p $$(@D)
 	$$(QUIET)$$(CC) $$(C_OPTIONS) $(2) -MMD -MP -c $$< -o $$@
 
 $(BUILD)/%.cu$(1).o: %.cu $(BUILD)/cuda.options
-	$$(SHOW) "compile $$<$(1:.%= (%))"
+	$$(SHOW) "compile $$<$(if $(1), ($(1:.%=%)))"
 	@mkdir -p $$(@D)
 	$$(QUIET)$$(NVCC) $$(CUDA_OPTIONS) $(2) -MMD -MP -c $$< -o $$@
 endef
@@ -77,7 +77,7 @@ cuda.options = $(NVCC) $(CUDA_OPTIONS)
 link.options = $(LINK) $(LIBRARIES) $(OBJECTS)
 .PHONY: FORCE
 .PRECIOUS: $(BUILD)/%.options
-$(BUILD)/%.options: FORCE | $(filter deps,$(MAKECMDGOALS))
+$(BUILD)/%.options: FORCE
 	@mkdir -p $(@D)
 	@echo '$($(@F))' | cmp -s - $@ || echo '$($(@F))' > $@
 

@@ -6,7 +6,7 @@ FUZZ_TARGETS := $(patsubst tests/fuzz/%.c,fuzz-%,$(wildcard tests/fuzz/*.c))
 FUZZ_SOURCES := $(wildcard src/case/*.c) src/base/error.c
 FUZZ_SEEDS_case = $(wildcard configs)
 
-$(BUILD)/fuzz/%: tests/fuzz/%.c $(FUZZ_SOURCES) $(wildcard src/case/*.h) | $(AFTER_DEPS)
+$(BUILD)/fuzz/%: tests/fuzz/%.c $(FUZZ_SOURCES) $(wildcard src/case/*.h)
 	@$(INSTALL_DEPS) --check fuzz libconfig
 	$(SHOW) "compile $@"
 	@mkdir -p $@.corpus

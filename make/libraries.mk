@@ -24,9 +24,12 @@ HDF5_LIBS ?= -lhdf5_hl $(call package,--libs,hdf5-serial hdf5,-lhdf5)
 CMOCKA_CFLAGS ?= $(call package,--cflags,cmocka)
 CMOCKA_LIBS ?= $(call package,--libs,cmocka,-lcmocka)
 
-# The first Python that has what the tests and the scripts import.
-PYTHON_PROBE = import importlib.util as u; \
-	exit(not all(map(u.find_spec, "pytest numpy h5py matplotlib xarray".split())))
+# The first Python that has what the tests and the scripts import. Only the whole suite needs the last
+# three, so that the GPU's tests also run on a machine without them.
+PYTHON_MODULES = pytest numpy h5py matplotlib PIL xarray \
+	$(if $(filter deps test,$(GOALS)),h5netcdf netCDF4 xdist)
+PYTHON_PROBE = import sys, importlib.util as u; \
+	exit(sys.version_info < (3, 10) or not all(map(u.find_spec, "$(PYTHON_MODULES)".split())))
 PYTHON ?= $(shell for python in python3 /usr/bin/python3; do \
 	$$python -c '$(PYTHON_PROBE)' 2>/dev/null && echo $$python && exit; done; echo python3)
 

@@ -5,7 +5,7 @@ CLANG_TIDY ?= clang-tidy
 ANALYZER_NODES ?= 20000
 
 C_FILES := $(sort $(shell find src cuda tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh'))
-SHELL_FILES := .ci/run $(wildcard scripts/*.sh scripts/*.sbatch)
+SHELL_FILES := .ci/run $(wildcard make/*.sh scripts/*.sh scripts/*.sbatch)
 TIDY_C := $(addprefix tidy/,$(filter-out $(if $(filter 1,$(MPI)),,src/parallel/mpi/%),\
 	$(filter %.c,$(C_FILES))))
 MPI_INCLUDES = $(if $(filter 1,$(MPI)),$(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPICC) -show))))
@@ -19,14 +19,14 @@ LINT_VENV = $(BUILD)/lint-venv
 # $(call python_linter,NAME): the one that `make deps lint` installed, or else the one on the PATH.
 python_linter = PATH='$(abspath $(LINT_VENV))/bin':"$$PATH" $(1)
 
-$(LINT_VENV)/installed: make/lint.mk | deps
+$(LINT_VENV)/installed: make/lint.mk | system-packages
 	python3 -m venv $(LINT_VENV)
 	$(LINT_VENV)/bin/pip install --quiet --disable-pip-version-check $(PYTHON_LINTERS)
 	@touch $@
 
 LINTS = lint-format lint-python lint-shell $(TIDY_C) $(TIDY_CUDA)
 .PHONY: lint format $(LINTS)
-format $(LINTS): | $(if $(AFTER_DEPS),$(LINT_VENV)/installed)
+deps: $(if $(filter lint,$(GOAL_NEEDS)),$(LINT_VENV)/installed)
 
 ## lint: run clang-format, clang-tidy, ruff, mypy and shellcheck
 lint: $(LINTS)

@@ -16,6 +16,10 @@ $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.c.double.o $(BUILD)/libcf
 test: test-unit $(BINARY) | have-python
 	$(PYTEST)
 
+# As many workers as make has jobs. More than 16 would spend their time on starting.
+MAKE_JOBS = $(or $(patsubst -j%,%,$(filter -j%,$(MAKEFLAGS))),auto)
+test: PYTEST_WORKERS = --numprocesses=$(or $(PYTEST_JOBS),$(MAKE_JOBS) --maxprocesses=16)
+
 ## test-unit: run only the C unit tests
 test-unit: $(UNIT_TESTS)
 	@set -e; for program in $^; do $$program; done

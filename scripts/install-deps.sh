@@ -3,7 +3,9 @@
 # A need is tried, not looked up, so a library from a module or from conda counts.
 # `make deps` runs this, and passes the compiler and the libraries' flags in the environment.
 #
-#   install-deps.sh [--check] NEED...      --check installs nothing
+#   install-deps.sh NEED...
+#   install-deps.sh --check NEED...    installs nothing
+#   install-deps.sh --list NEED...     prints Debian's packages
 set -euo pipefail
 
 read -ra compiler <<<"${CC:-cc}"
@@ -17,8 +19,10 @@ hdf5|libhdf5-dev pkg-config|hdf5-devel|hdf5|hdf5
 mpi|libopenmpi-dev openmpi-bin|openmpi-devel|openmpi|openmpi
 cmocka|libcmocka-dev|libcmocka-devel|cmocka|
 python|python3-pytest python3-pytest-xdist python3-numpy python3-h5py python3-matplotlib \
-python3-xarray python3-h5netcdf|python3-pytest python3-numpy python3-h5py python3-matplotlib \
-python3-xarray python3-h5netcdf|pytest numpy h5py matplotlib xarray h5netcdf|python
+python3-xarray python3-h5netcdf python3-netcdf4|python3-pytest python3-pytest-xdist python3-numpy \
+python3-h5py python3-matplotlib python3-xarray python3-h5netcdf python3-netcdf4|pytest pytest-xdist \
+numpy h5py matplotlib xarray h5netcdf netcdf4|python
+strace|strace|strace|strace|
 lint|clang clang-format clang-tidy libomp-dev shellcheck python3-venv|clang clang-tools-extra \
 libomp-devel ShellCheck|clang-tools llvm-openmp shellcheck|
 fuzz|clang libclang-rt-dev|clang compiler-rt|clang compiler-rt|llvm
@@ -47,6 +51,7 @@ is_met() {
     mpi) links mpi.h MPI_File_write_all "" "${mpi_compiler[@]}" ;;
     cmocka) links cmocka.h _cmocka_run_group_tests "${CMOCKA_FLAGS:--lcmocka}" ;;
     python) "${PYTHON:-python3}" -c "${PYTHON_PROBE:-import pytest}" 2>/dev/null ;;
+    strace) hash strace 2>/dev/null ;;
     lint)
         hash clang-format clang-tidy shellcheck 2>/dev/null &&
             links omp.h omp_get_max_threads -fopenmp clang &&
@@ -89,6 +94,12 @@ install_with_apt() {
     "${apt[@]}" install -y --no-install-recommends "${names[@]}"
 }
 
+if [[ ${1:-} == --list ]]; then
+    missing=("${@:2}")
+    column 2
+    exit
+fi
+
 only_check=false
 if [[ ${1:-} == --check ]]; then
     only_check=true
@@ -108,6 +119,6 @@ elif ! install_with_apt; then
     name_packages "Installing needs apt-get, as root or through sudo. Instead:"
     # The solver builds and runs without what the tests and the plots need.
     for need in "${missing[@]}"; do
-        [[ $need == cmocka || $need == python ]] || exit 1
+        [[ $need == cmocka || $need == python || $need == strace ]] || exit 1
     done
 fi
