@@ -1,0 +1,108 @@
+"""The promises of a release: its case files still run, and its directories open and resume."""
+
+import shutil
+
+import h5py
+import numpy as np
+import pytest
+import xarray
+
+import plot
+from harness import ROOT
+from run_files import RunDirectory, read_csv
+from small_cases import contents, listed_snapshots
+from test_configs import smaller_grid
+
+RELEASE = ROOT / "tests/fixtures/0.1.0"
+FIGURES = {
+    "flow": "history fields_x fields_y fields_z slice_y0 slice_z0 probes profiles wall_units",
+    "characteristic": "history fields probes",
+    "advection": "history fields_x fields_y fields_z slice_y0 probes",
+    "wave": "history fields slice_y0 probes",
+}
+each_run = pytest.mark.parametrize("name", FIGURES)
+
+
+def assert_close(name, ours, theirs, what):
+    """To round-off, since CPUs and compilers fuse different multiply-adds. Fields are near 1."""
+    tolerance = 1e-5 if name == "characteristic" else 1e-11
+    np.testing.assert_allclose(ours, theirs, rtol=tolerance, atol=tolerance, err_msg=what)
+
+
+def datasets(path):
+    with h5py.File(path) as file:
+        return {key: item[()] for key, item in file.items() if isinstance(item, h5py.Dataset)}
+
+
+@pytest.fixture
+def old(name, tmp_path):
+    return shutil.copytree(RELEASE / name, tmp_path / name)
+
+
+@pytest.mark.parametrize("case", sorted(RELEASE.glob("configs/*.cfg")), ids=lambda case: case.stem)
+def test_its_shipped_cases_run(run, case):
+    result = run(case, dict.fromkeys(smaller_grid(case), 24) | {"time.steps": 2})
+    assert (result.summary["status"], result.summary["steps"]) == ("finished", 2)
+
+
+@each_run
+def test_its_resolved_cases_give_its_results(run, name):
+    ours = run(RELEASE / name / "case.cfg").snapshot()
+    for key, values in datasets(RELEASE / name / "snapshot_000001.h5").items():
+        assert_close(name, ours[key], values, key)
+
+
+@each_run
+@pytest.mark.parametrize("engine", ["h5netcdf", "netcdf4"])
+def test_its_files_open_in_xarray(name, engine):
+    for path in (RELEASE / name).glob("s*.h5"):
+        data = xarray.load_dataset(path, engine=engine)
+        dimensions = (
+            "z" if path.stem == "statistics" else "xyz" if name == "characteristic" else "zyx"
+        )
+        assert data.u.dims == tuple(dimensions)
+        np.testing.assert_array_equal(data.u, datasets(path)["u"])
+
+
+@each_run
+def test_its_runs_are_drawn(name):
+    drawn = dict(plot.figures(RunDirectory(RELEASE / name), [], []))
+    assert list(drawn) == FIGURES[name].split()
+
+
+@each_run
+@pytest.mark.parametrize("file", ["snapshot_000001.h5", "checkpoint.h5"])
+def test_its_files_start_a_run(run, name, file):
+    start = run(RELEASE / f"{name}.cfg", {"initial.file": RELEASE / name / file, "time.steps": 0})
+    stored, ours = datasets(RELEASE / name / "snapshot_000001.h5"), start.snapshot()
+    for key in stored.keys() - {"time"}:
+        assert_close(name, ours[key], stored[key], key)
+
+
+@each_run
+def test_its_finished_runs_are_left_alone(run, name, old):
+    run(RELEASE / f"{name}.cfg", flags=["--resume"], into=old)
+    assert contents(RELEASE / name).items() <= contents(old).items()
+
+
+@each_run
+def test_its_runs_go_on_as_they_did(run, name, old, device):
+    run(RELEASE / f"{name}.cfg", {"time.end": 2}, flags=["--resume"], into=old, device=device)
+    continued = RELEASE / f"{name}_continued"
+    for path in (RELEASE / name).glob("s*_*.h5"):
+        assert (old / path.name).read_bytes() == path.read_bytes()
+    assert listed_snapshots(old) == listed_snapshots(continued)
+    for path in continued.glob("*.xdmf"):
+        listed = (old / path.name).read_text().count("<Time ")
+        assert listed == path.read_text().count("<Time ") == 3
+
+    for path in [*continued.glob("*.h5"), *continued.glob("*.csv")]:
+        read = read_csv if path.suffix == ".csv" else datasets
+        ours = read(old / path.name)
+        for key, values in read(path).items():
+            assert_close(name, ours[key], values, f"{key} in {path.name}")
+    for path in (RELEASE / name).glob("*.csv"):
+        ours = read_csv(old / path.name)
+        for key, values in read_csv(path).items():
+            np.testing.assert_array_equal(ours[key][: len(values)], values)
+    assert plot.history_figure(RunDirectory(old), []).axes
