@@ -6,17 +6,19 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-try:
-    from matplotlib.figure import Figure
+import packages
 
-    from plotting.fields import Cut, FieldFigure, line_figure, vertical_axis, write_movie
-    from plotting.profiles import has_wall_units, profile_figure, wall_figure
-    from plotting.reference import Reference
-    from plotting.series import history_figure, probe_figure
-    from plotting.style import save
-    from run_files import InputError, RunDirectory
-except ModuleNotFoundError as missing:
-    sys.exit(f"plot.py: {missing}. It needs the Python packages numpy, h5py and matplotlib.")
+if __name__ == "__main__":
+    packages.require()
+
+from matplotlib.figure import Figure
+
+from plotting.fields import Cut, FieldFigure, line_figure, vertical_axis, write_movie
+from plotting.profiles import has_wall_units, profile_figure, wall_figure
+from plotting.reference import Reference
+from plotting.series import history_figure, probe_figure
+from plotting.style import save
+from run_files import InputError, RunDirectory
 
 
 def cuts(run: RunDirectory) -> Iterator[tuple[str, Cut]]:
@@ -78,9 +80,11 @@ def plot(options: argparse.Namespace) -> None:
     if options.movie:
         write_movies(run, options.field, folder)
     for path, reference in zip(options.reference, references, strict=True):
-        if not reference.is_drawn:
-            columns = ", ".join(reference.columns)
-            raise InputError(f"no figure of this run shows the columns of {path}: {columns}")
+        unused = ", ".join(reference.unused)
+        if not reference.drawn:
+            raise InputError(f"no figure of this run shows the columns of {path}: {unused}")
+        if unused:
+            print(f"plot.py: warning: unused columns of {path}: {unused}", file=sys.stderr)
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -6,6 +6,11 @@ import json
 from itertools import cycle
 from pathlib import Path
 
+import packages
+
+if __name__ == "__main__":
+    packages.require()
+
 import numpy as np
 from matplotlib.figure import Figure
 

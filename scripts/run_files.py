@@ -26,14 +26,22 @@ def open_hdf5(path: Path) -> h5py.File:
 
 
 def read_csv(path: Path) -> dict[str, np.ndarray]:
-    """Columns by name. A running solver may have written only part of the last row."""
-    header, *rows = path.read_text().split("\n")[:-1] or [""]
-    names = header.split(",")
-    try:
-        table = np.loadtxt(rows, delimiter=",", ndmin=2) if rows else np.empty((0, len(names)))
-        return dict(zip(names, table.T, strict=True))
-    except ValueError as error:
-        raise InputError(f"cannot read {path}: {error}") from error
+    """Columns by name, with NaN for an empty cell. A running solver may not have ended its row."""
+    lines = path.read_text("utf-8-sig", errors="replace").split("\n")[:-1]
+    names: list[str] = []
+    rows = []
+    for number, line in enumerate(lines, 1):
+        if not line.strip() or line.startswith("#"):
+            continue
+        cells = line.split(",")
+        if not names:
+            names = [cell.strip(' "') for cell in cells]
+            continue
+        try:
+            rows.append([float(cell or "nan") for cell, _ in zip(cells, names, strict=True)])
+        except ValueError:
+            raise InputError(f"{path}:{number}: this is not a number for each column") from None
+    return dict(zip(names, np.reshape(rows, (len(rows), len(names))).T, strict=True))
 
 
 class Snapshot:

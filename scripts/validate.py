@@ -11,13 +11,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-try:
-    from run_files import InputError, RunDirectory
-    from validation import channel, convergence, density_current, taylor_green
-    from validation.session import CONFIGS, SIZES, RunFailed, Session
-    from validation.table import Row, results_table, runs_table
-except ModuleNotFoundError as missing:
-    sys.exit(f"validate.py: {missing}. It needs the Python packages numpy, h5py and matplotlib.")
+import packages
+
+if __name__ == "__main__":
+    packages.require()
+
+from run_files import InputError, RunDirectory
+from validation import channel, convergence, density_current, taylor_green
+from validation.session import CONFIGS, SIZES, RunFailed, Session
+from validation.table import Row, results_table, runs_table
 
 CASES = {
     "smooth": convergence.smooth,

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from plotting.reference import Reference
-from plotting.style import WIDTH, describe_constants, label, panels
+from plotting.style import WIDTH, describe_constants, label, legend_above, panels
 from run_files import AXES, Snapshot
 
 ORDER = ["rho", "p", "T", "u", "v", "w"]
@@ -156,7 +156,7 @@ def line_figure(cut: Cut, wanted: list[str], references: list[Reference]) -> Fig
     chosen = np.linspace(0, len(paths) - 1, min(len(paths), MOST_LINES)).round().astype(int)
     frames = [Snapshot(paths[index]) for index in chosen]
     drawing = FieldFigure(cut, frames, wanted)
-    drawing.title.set_text("")
+    drawing.title.set(text="", in_layout=False)
     colours = matplotlib.colormaps["viridis_r"](np.linspace(0.1, 0.75, len(frames)))
     entries: dict[str, Artist] = {}
     for name, axes in drawing.axes.items():
@@ -169,7 +169,7 @@ def line_figure(cut: Cut, wanted: list[str], references: list[Reference]) -> Fig
         entries |= {
             text: line for line, text in zip(*axes.get_legend_handles_labels(), strict=True)
         }
-    drawing.figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=8)
+    legend_above(drawing.figure, entries, 8)
     return drawing.figure
 
 

@@ -39,21 +39,28 @@ def lower_half(reference: Reference) -> dict[str, np.ndarray]:
 def in_wall_units(reference: Reference, mu_wall: float) -> Reference:
     """Adds the columns that a table lacks, if it begins at the wall and is in the run's units."""
     columns = lower_half(reference)
+    sources: dict[str, set[str]] = {}
+
+    def derive(name: str, values: np.ndarray, *others: str) -> np.ndarray:
+        if name not in columns:
+            columns[name] = values
+            sources[name] = {"z" if "z" in columns else "y", "u", "rho", *others}
+        return columns[name]
+
     if {"distance", "u", "rho"} <= set(columns) and columns["u"][0] == 0 and len(columns["u"]) > 2:
         distance, u, rho = columns["distance"], columns["u"], columns["rho"]
         tau = mu_wall * np.gradient(u, distance, edge_order=2)[0]
         u_tau = np.sqrt(tau / rho[0])
-        z_plus = columns.setdefault("z_plus", distance * rho[0] * u_tau / mu_wall)
-        u_plus = columns.setdefault("u_plus", u / u_tau)
-        columns.setdefault("u_van_driest", integral(np.sqrt(rho / rho[0]), u_plus))
+        z_plus = derive("z_plus", distance * rho[0] * u_tau / mu_wall)
+        u_plus = derive("u_plus", u / u_tau)
+        derive("u_van_driest", integral(np.sqrt(rho / rho[0]), u_plus))
         if "mu" in columns:
             mu = columns["mu"] / columns["mu"][0]
-            z_star = columns.setdefault("z_star", z_plus * np.sqrt(rho / rho[0]) / mu)
-            weight = mu * np.gradient(z_star, z_plus)
-            columns.setdefault("u_trettel_larsson", integral(weight, u_plus))
+            z_star = derive("z_star", z_plus * np.sqrt(rho / rho[0]) / mu, "mu")
+            derive("u_trettel_larsson", integral(mu * np.gradient(z_star, z_plus), u_plus), "mu")
         for name in set(STRESSES) & set(columns):
-            columns.setdefault(f"{name}_plus", rho * columns[name] / tau)
-    return Reference(reference.name, columns)
+            derive(f"{name}_plus", rho * columns[name] / tau, name)
+    return Reference(reference.name, columns, sources=sources)
 
 
 class WallFlow:
@@ -83,7 +90,7 @@ class WallFlow:
             band(axes, *values, color=colour, label=text, linewidth=1.1)
             text = None
         for reference in self.references:
-            reference.draw(axes, x, y, colour, named=False)
+            reference.draw(axes, x, y, colour, label=None)
 
     def velocity(self, axes: Axes, x: str, curves: dict[str, str]) -> None:
         low, high = self.profiles[x].min(), self.profiles[x].max()
@@ -92,7 +99,8 @@ class WallFlow:
         sublayer, outer = np.geomspace(low, 12, 50), np.geomspace(6, max(high, 30), 2)
         law = np.log(outer) / KARMAN + LOG_INTERCEPT
         axes.plot(sublayer, sublayer, ":", color="grey", linewidth=1)
-        axes.plot(outer, law, "--", color="grey", linewidth=1, label="log law")
+        if self.scalars.get("verdict") in ("turbulent", "transient"):
+            axes.plot(outer, law, "--", color="grey", linewidth=1, label="log law")
         axes.set(xscale="log", xlim=(low, high), ylim=(0, None), ylabel="$u^+$")
         axes.set_xlabel("$z^+$" if x == "z_plus" else "$z^*$")
         axes.legend(loc="upper left")
@@ -109,7 +117,7 @@ class WallFlow:
         parts = {
             "total": (profiles["total_stress"] / tau, profiles["total_stress_error"] / tau),
             "viscous": (profiles["viscous_stress"] / tau, profiles["viscous_stress_error"] / tau),
-            "turbulent": (-profiles["rho"] * profiles["uw"] / tau, profiles["uw_plus_error"]),
+            "Reynolds": (-profiles["rho"] * profiles["uw"] / tau, profiles["uw_plus_error"]),
         }
         for text, (values, error) in parts.items():
             band(axes, profiles["z"], values, error, label=text)
@@ -135,17 +143,24 @@ class WallFlow:
 
 
 def title(scalars: dict) -> str:
-    parts = [scalars["verdict"], f"$t$ = {scalars['start_time']:.4g} to {scalars['end_time']:.4g}"]
+    parts = [scalars["verdict"]] if scalars.get("verdict") else []
+    parts.append(f"$t$ = {scalars['start_time']:.4g} to {scalars['end_time']:.4g}")
     for name, symbol in {"re_tau": LABELS["re_tau"], "cf": "$C_f$", "b_q": "$B_q$"}.items():
         if np.isfinite(scalars.get(name, np.nan)):
-            value = with_error(scalars[name], scalars[f"{name}_error"])
+            value = with_error(scalars[name], scalars.get(f"{name}_error", np.nan))
             parts.append(f"{symbol} = {value.replace('-', '−')}")
     return ",  ".join(parts)
 
 
 def has_wall_units(statistics: Statistics) -> bool:
     """Only if there is a wall, and each wall feels a stress."""
-    return bool(np.all(statistics.profiles.get("z_plus", 0) > 0))
+    profiles = statistics.profiles
+    return bool(np.all(profiles.get("z_plus", 0) > 0) and np.any(profiles.get("u_plus", 0)))
+
+
+def note_on_bands(statistics: Statistics) -> str:
+    """There are no errors before the fourth sample."""
+    return BANDS if np.isfinite(statistics.profiles["u_error"]).any() else ""
 
 
 def wall_figure(statistics: Statistics, references: list[Reference]) -> Figure:
@@ -158,9 +173,11 @@ def wall_figure(statistics: Statistics, references: list[Reference]) -> Figure:
     flow.balance(axes[4])
     flow.fluctuations(axes[5])
     for given, converted in zip(references, flow.references, strict=True):
-        given.is_drawn |= converted.is_drawn
-    drawn = ", ".join(literal(each.name) for each in flow.references if each.is_drawn)
-    figure.supxlabel(BANDS + (f"  Circles: {drawn}." if drawn else ""), size="small")
+        given.drawn |= converted.drawn
+    drawn = ", ".join(literal(each.name) for each in flow.references if each.drawn)
+    figure.supxlabel(
+        note_on_bands(statistics) + (f"  Circles: {drawn}." if drawn else ""), size="small"
+    )
     figure.suptitle(title(statistics.scalars))
     return figure
 
@@ -168,7 +185,7 @@ def wall_figure(statistics: Statistics, references: list[Reference]) -> Figure:
 def profile_figure(statistics: Statistics, references: list[Reference]) -> Figure:
     profiles = statistics.profiles
     names = ["rho", "p", "T", "u", "v", "w", *STRESSES, "p_rms", "T_rms"]
-    names = [name for name in names if profiles[name].any()]
+    names = [name for name in names if np.any(profiles.get(name, 0))]
     figure, all_axes = panels(len(names), height=2.4)
     for axes, name in zip(all_axes, names, strict=True):
         marker = "o" if len(profiles["z"]) == 1 else None
@@ -176,6 +193,6 @@ def profile_figure(statistics: Statistics, references: list[Reference]) -> Figur
         axes.set(xlabel="$z$", ylabel=label(name))
         if [reference for reference in references if reference.draw(axes, "z", name)]:
             axes.legend()
-    figure.supxlabel(BANDS, size="small")
+    figure.supxlabel(note_on_bands(statistics), size="small")
     figure.suptitle(title(statistics.scalars))
     return figure

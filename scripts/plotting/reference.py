@@ -1,15 +1,14 @@
 """A user's table of published values, drawn as circles over our lines."""
 
-import codecs
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from plotting.style import literal
-from run_files import InputError
+from plotting.table_file import UNIT, read_columns
 
 # Other common headings. Papers on wall flows call the wall's normal y, and the velocity along it v.
 SYNONYMS = {
@@ -41,85 +40,65 @@ for theirs, ours in {"uu": "uu", "vv": "ww", "ww": "vv", "uv": "uw"}.items():
     SYNONYMS["<rho*{}''{}''>/tau_w".format(*theirs)] = f"{ours}_plus"
 
 
+ABSCISSAE = {"time", "x", "y", "z", "z_plus", "z_star"}
+
+
 def known_name(words: list[str], synonyms: dict[str, str]) -> str:
     """The longest run of leading words that is a synonym, or else the first word."""
-    starts = (" ".join(words[:count]) for count in range(len(words), 0, -1))
-    return next((synonyms[start] for start in starts if start in synonyms), words[0])
+    for count in range(len(words), 0, -1):
+        start = " ".join(words[:count])
+        # Capitals tell T from t, but mean nothing in a word.
+        name = start.lower() if re.match(r"[A-Za-z]{3}", start) else start
+        if name in synonyms:
+            return synonyms[name]
+    return name
 
 
 def column_names(given: list[str]) -> list[str]:
-    phrases = [heading.strip().strip('"').split() or [""] for heading in given]
+    phrases = [UNIT.sub(" ", heading).split() or [""] for heading in given]
     stems = {words[0].removesuffix("_plus") for words in phrases}
     has_y_normal = "uw" not in stems and stems & {"uv", "y", "y+", "Y+", "y*"}
     synonyms = SYNONYMS | PLAIN_STRESSES if has_y_normal else SYNONYMS
     return [known_name(words, synonyms) for words in phrases]
 
 
-def split(line: str) -> list[str]:
-    if ";" in line:
-        return line.split(";")
-    has_tabs_alone = re.search(r"[^,\s]\t", line)
-    return line.split(",") if "," in line and not has_tabs_alone else line.split()
-
-
-def numbers(line: str) -> list[float]:
-    """An empty cell is NaN. Between semicolons or tabs, a comma is a decimal point."""
-    cells = split(line.partition("#")[0] or line)
-    return [float(cell.strip(' "').replace(",", ".") or "nan") for cell in cells]
-
-
-def headings(lines: list[str], count: int) -> list[str]:
-    """From a numbered list such as `1 y  2 <u>`, or else from the last line before the numbers."""
-    numbered: dict[int, str] = {}
-    for line in lines:
-        items = [re.fullmatch(r"(\d+) (.+)", item) for item in re.split(r"\s{2,}", line)]
-        if all(items):
-            numbered |= {int(item[1]): item[2] for item in items if item}
-    if all(column + 1 in numbered for column in range(count)):
-        return [numbered[column + 1] for column in range(count)]
-    return split(lines[-1].rstrip(",; ")) if lines else []
-
-
-def header_and_rows(path: Path) -> tuple[list[str], np.ndarray]:
-    header: list[str] = []
-    rows: list[list[float]] = []
-    data = path.read_bytes()
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
-    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
-        if not line.strip("#%,; ") or (rows and line[0] in "#%"):
-            continue
-        try:
-            rows.append(numbers(line))
-        except ValueError:
-            if rows:
-                raise InputError(f"{path}:{number}: this row is not all numbers") from None
-            header.append(line.lstrip("#% \t"))
-        if rows and len(rows[-1]) != len(rows[0]):
-            raise InputError(f"{path}:{number}: this row is not as long as the first")
-    if not np.isfinite(rows).any():
-        raise InputError(f"{path} has no rows of numbers")
-    return header, np.array(rows)
-
-
 @dataclass
 class Reference:
     name: str
     columns: dict[str, np.ndarray]
-    is_drawn: bool = False
+    # Each column's heading in the file, with its name here; None if it cannot be drawn.
+    headings: list[tuple[str, str | None]] = field(default_factory=list)
+    # The columns from which others were worked out.
+    sources: dict[str, set[str]] = field(default_factory=dict)
+    drawn: set[str] = field(default_factory=set)
 
     @classmethod
     def read(cls, path: Path) -> "Reference":
-        header, rows = header_and_rows(path)
-        filled = np.flatnonzero(np.isfinite(rows).any(axis=0))
-        count = int(filled[-1]) + 1
-        names = column_names(headings(header, count))
-        if not count <= len(names) <= rows.shape[1]:
-            raise InputError(f"{path} needs a line that names its {count} columns")
-        return cls(path.stem, {names[column]: rows[:, column] for column in filled})
+        table = read_columns(path, lambda words: not ABSCISSAE.isdisjoint(column_names(words)))
+        names = column_names([column.heading for column in table])
+        reference = cls(path.stem, {})
+        for name, column in zip(names, table, strict=True):
+            # Of `u` and `u error`, the plainer one is meant.
+            rivals = (other for its, other in zip(names, table, strict=True) if its == name)
+            if column.values is None:
+                reference.headings.append((f"{column.heading} (text)", None))
+            elif column is min(
+                rivals, key=lambda other: (other.values is None, len(other.heading))
+            ):
+                reference.columns[name] = column.values
+                reference.headings.append((column.heading, name))
+            else:
+                reference.headings.append((column.heading, None))
+        return reference
 
-    def draw(self, axes: Axes, x: str, y: str, colour: str = "black", named: bool = True) -> bool:
-        """Draws column y against column x, if the table has both."""
+    @property
+    def unused(self) -> list[str]:
+        return [heading or "(no name)" for heading, name in self.headings if name not in self.drawn]
+
+    def draw(
+        self, axes: Axes, x: str, y: str, colour: str = "black", label: str | None = "{}"
+    ) -> bool:
+        """Draws column y against column x, if the table has both. {} is the table's name."""
         if x not in self.columns or y not in self.columns:
             return False
         axes.plot(
@@ -131,8 +110,8 @@ class Reference:
             markerfacecolor="none",
             markeredgewidth=0.7,
             markevery=0.03 if len(self.columns[x]) > 40 else None,
-            label=literal(self.name) if named else None,
+            label=label and label.format(literal(self.name)),
             scalex=False,
         )
-        self.is_drawn = True
+        self.drawn |= self.sources.get(x, {x}) | self.sources.get(y, {y})
         return True

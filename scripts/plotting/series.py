@@ -4,18 +4,19 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from plotting.reference import Reference
-from plotting.style import describe_constants, label, panels
+from plotting.style import describe_constants, label, legend_above, panels
 from run_files import RunDirectory, read_csv
 
 ROUND_OFF = {"double": 1e-11, "single": 1e-5}
 
 
-def dissipation(history: dict[str, np.ndarray]) -> np.ndarray:
+def decay_rate(history: dict[str, np.ndarray]) -> np.ndarray:
+    """-dK/dt: the viscous dissipation, and with it the pressure's work and the scheme's losses."""
     return -np.gradient(history["kinetic_energy"], history["time"])
 
 
 def decays_freely(case: dict[str, str]) -> bool:
-    """Whether the loss of kinetic energy is the dissipation: viscous, closed and not driven."""
+    """Whether the flow is viscous, closed and not driven."""
     closed = all(v in ("periodic", "slip") for k, v in case.items() if k.endswith(".type"))
     unforced = all(
         case.get(f"forcing.{key}", "(0, 0, 0)") == "(0, 0, 0)"
@@ -30,17 +31,19 @@ def split_constants(run: RunDirectory) -> tuple[dict[str, np.ndarray], dict[str,
     tolerance = ROUND_OFF[run.case.get("precision", "double")]
     changing, constant = {}, {}
     for name, values in history.items():
-        scale = np.abs(values).max()
+        known = values[~np.isnan(values)]  # rows by an earlier version may lack a column
+        if name in ("step", "time") or not len(known):
+            continue
+        scale = np.abs(known).max()
         if name.startswith("momentum"):
             scale = np.sqrt(2 * history["mass"] * history["kinetic_energy"]).max()
         elif name.startswith("mean_"):
             scale = max(np.abs(history[end + name[4:]]).max() for end in ("min", "max"))
         elif name == "dt" and len(values) > 2:
-            values = np.append(values[:-1], np.nan)  # the last step is cut short
-        if name in ("step", "time"):
-            continue
-        if np.nanmax(values) - np.nanmin(values) <= tolerance * scale:
-            constant[name] = values[0] if abs(values[0]) > tolerance * scale else 0.0
+            known = values[:-1]  # the last step is cut short
+            values = np.append(known, np.nan)
+        if np.ptp(known) <= tolerance * scale:
+            constant[name] = known[0] if abs(known[0]) > tolerance * scale else 0.0
         else:
             changing[name] = values
     return changing, constant
@@ -49,7 +52,7 @@ def split_constants(run: RunDirectory) -> tuple[dict[str, np.ndarray], dict[str,
 def history_figure(run: RunDirectory, references: list[Reference]) -> Figure:
     changing, constant = split_constants(run)
     if "kinetic_energy" in changing and decays_freely(run.case):
-        changing["dissipation"] = dissipation(run.history)
+        changing["decay_rate"] = decay_rate(run.history)
     if not changing:
         changing = {"dt": run.history["dt"]}
     figure, all_axes = panels(len(changing), height=2.4)
@@ -57,7 +60,10 @@ def history_figure(run: RunDirectory, references: list[Reference]) -> Figure:
         axes.plot(run.history["time"], values, ".-" if len(values) < 20 else "-")
         axes.set(xlabel=label("time"), ylabel=label(name))
         axes.set_xlim(axes.get_xlim())
-        if [reference for reference in references if reference.draw(axes, "time", name)]:
+        column, text = name, "{}"
+        if name == "decay_rate" and "dissipation" not in changing:
+            column, text = "dissipation", "dissipation in {}"
+        if [each for each in references if each.draw(axes, "time", column, label=text)]:
             axes.legend()
     if constant:
         figure.supxlabel("Constant:  " + describe_constants(constant), size="small", wrap=True)
@@ -87,5 +93,5 @@ def probe_figure(run: RunDirectory) -> Figure | None:
             axes.plot(probe["time"], probe[name], linewidth=1, label=f"({place})")
         axes.set(xlabel=label("time"), ylabel=label(name))
     if len(probes) <= 7:  # beyond that the colours repeat
-        figure.legend(*all_axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
+        legend_above(figure, {str(line.get_label()): line for line in all_axes[0].lines}, 4)
     return figure

@@ -6,6 +6,7 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -50,7 +51,8 @@ LABELS = {
     "sensor": "upwinded",
     "mass": r"mass $\langle\rho\rangle$",
     "kinetic_energy": "kinetic energy $K$",
-    "dissipation": r"dissipation $-\mathrm{d}K/\mathrm{d}t$",
+    "dissipation": "viscous dissipation",
+    "decay_rate": r"$-\mathrm{d}K/\mathrm{d}t$",
     "enstrophy": r"enstrophy $\langle\rho\omega^2\rangle/2$",
     "upwind_fraction": "share of cells upwinded",
     "re_tau": r"$Re_\tau$",
@@ -80,6 +82,13 @@ def band(axes: Axes, x: np.ndarray, y: np.ndarray, error: np.ndarray, **style: A
     """A line within two standard errors."""
     (line,) = axes.plot(x, y, **style)
     axes.fill_between(x, y - 2 * error, y + 2 * error, color=line.get_color(), alpha=0.25, lw=0)
+
+
+def legend_above(figure: Figure, entries: dict[str, Artist], columns: int) -> None:
+    """Beyond the figure's edge, which `save` moves out to hold it."""
+    figure.legend(
+        entries.values(), entries.keys(), loc="lower center", bbox_to_anchor=(0.5, 1), ncols=columns
+    )
 
 
 def describe_constants(values: dict[str, float]) -> str:
