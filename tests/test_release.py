@@ -5,7 +5,6 @@ import shutil
 import h5py
 import numpy as np
 import pytest
-import xarray
 
 import plot
 from harness import ROOT
@@ -55,6 +54,7 @@ def test_its_resolved_cases_give_its_results(run, name):
 @each_run
 @pytest.mark.parametrize("engine", ["h5netcdf", "netcdf4"])
 def test_its_files_open_in_xarray(name, engine):
+    xarray = pytest.importorskip("xarray")
     for path in (RELEASE / name).glob("s*.h5"):
         data = xarray.load_dataset(path, engine=engine)
         dimensions = (
