@@ -69,7 +69,7 @@ def test_xarray_concatenates_a_series(run):
 @pytest.mark.parametrize(
     ("settings", "expected"),
     [
-        ({"output.interval": 0.1, "time.end": 3}, [k * 0.1 for k in range(30)] + [3]),
+        ({"output.interval": 0.1, "time.end": 3}, [k / 10 for k in range(31)]),
         ({"output.interval": 0.1, "time.end": 0.3}, [0, 0.1, 0.2, 0.3]),
         ({"output.interval": 0.3, "time.end": 0.9}, [0, 0.3, 0.6, 0.9]),
         ({"output.interval": 0.333333333}, [0, 0.333333333, 0.666666666, 1]),

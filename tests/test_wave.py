@@ -173,7 +173,7 @@ def test_many_snapshots_keep_the_energy(run, step):
     case = wave_case({"x": (64, 64, "fixed", "free")}, u="noise(1)", time=f"end = 132; {step}")
     result = run(case, {"output.interval": 3.3, "output.history_steps": 1})
     history = result.history
-    assert len(result.snapshots) == 41 and result.snapshot(7)["time"] == 7 * 3.3
+    assert len(result.snapshots) == 41 and result.snapshot(7)["time"] == 23.1
     assert history["dt"] == pytest.approx(3.3 / 4, rel=1e-12)
     assert history["energy"] == pytest.approx(history["energy"][0], rel=1e-12)
 

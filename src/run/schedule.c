@@ -2,17 +2,32 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "statistics/verdict.h"
+
+/* Times within this share of each other are the same time, computed in two ways. */
+#define ROUND_OFF (4 * DBL_EPSILON)
+
+/* A product, not a sum, so that nothing drifts; and 3 * 0.7 is 2.1, as a user would write it. */
+static double multiple(double index, double interval) {
+    char text[32];
+    double product = index * interval;
+    snprintf(text, sizeof text, "%.12g", product);
+    double decimal = strtod(text, NULL);
+    return fabs(decimal - product) <= ROUND_OFF / 2 * product ? decimal : product;
+}
 
 static double next_time(double interval, double now, double end) {
     if (interval <= 0)
         return end;
-    /* A product, not a sum, so that nothing drifts. A run that ended at 0.3 has passed 3 * 0.1. */
-    double passed = now * (1 + 4 * DBL_EPSILON), index = floor(passed / interval);
-    double time = index * interval > passed ? index * interval : (index + 1) * interval;
-    /* The end stands in for a multiple that misses it by a hair. */
-    return time < end - CLOCK_SLACK * interval ? time : end;
+    double index = round(now / interval), time = multiple(index, interval);
+    if (time <= now * (1 + ROUND_OFF))
+        time = multiple(index + 1, interval);
+    /* An end that is the multiple gives way to it, so that a longer run takes the same steps. An
+     * end that misses it by a hair stands in for it. */
+    bool is_the_end = time * (1 + ROUND_OFF) >= end && time <= end * (1 + ROUND_OFF);
+    return is_the_end || time < end - CLOCK_SLACK * interval ? time : end;
 }
 
 static int64_t next_step(int64_t period, int64_t now, int64_t end) {
@@ -47,6 +62,6 @@ struct stop schedule_next_slices(const struct sim_case *sim, const struct clock_
 
 bool schedule_has_ended(const struct sim_case *sim, const struct clock_state *now,
                         const struct sample_log *log) {
-    return stop_is_reached((struct stop){sim->time.end, sim->time.steps}, now) ||
+    return now->time * (1 + ROUND_OFF) >= sim->time.end || now->step >= sim->time.steps ||
            verdict_has_converged(sim, log, now->step);
 }
