@@ -46,12 +46,12 @@ static bool take(struct scanner *s, struct position *here, int kind, size_t leng
     return true;
 }
 
-/* Only \\, \" and \xNN above ASCII: libconfig would turn C:\new\temp into other characters. */
+/* Only \\, \" and \xNN for what cannot be typed: libconfig would garble C:\new\temp. */
 static size_t escape_length(const char *at) {
     if (at[1] == '\\' || at[1] == '"')
         return 2;
-    bool is_byte = at[1] == 'x' && at[2] >= '8' && isxdigit((unsigned char)at[2]) &&
-                   isxdigit((unsigned char)at[3]);
+    bool is_byte = at[1] == 'x' && (at[2] >= '8' || at[2] <= '1') && !starts_with(at, "\\x00") &&
+                   isxdigit((unsigned char)at[2]) && isxdigit((unsigned char)at[3]);
     return is_byte ? 4 : 0;
 }
 

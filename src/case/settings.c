@@ -114,7 +114,7 @@ static void add_item_text(struct text *text, const char *item, bool quote_number
     }
     text_add(text, "\"");
     for (size_t length; *item; item += length ? length : 1) {
-        length = character_length(item);
+        length = is_control(*item) ? 0 : character_length(item);
         if (length == 0)
             text_add(text, "\\x%02X", (unsigned char)*item);
         else
