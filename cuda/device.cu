@@ -110,6 +110,11 @@ static void close_device(struct device *device) {
     free(card);
 }
 
+// It worked in set_up, and `device->error` is not this thread's to write.
+static void adopt_thread(struct device *device) {
+    cudaSetDevice(as_gpu(device)->number);
+}
+
 static bool find_gpu(struct error *error) {
     int driver = 0, count = 0;
     if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
@@ -131,16 +136,19 @@ static void set_up(gpu *card, int rank_on_node) {
     cudaDeviceProp properties;
     int count = 1;
     CUDA_CHECK(device, cudaGetDeviceCount(&count));
-    int number = rank_on_node % count;
+    int number = card->number = rank_on_node % count;
     if (!CUDA_CHECK(device, cudaSetDevice(number)) ||
         !CUDA_CHECK(device, cudaGetDeviceProperties(&properties, number)))
         return;
     cudaFuncAttributes attributes;
     if (cudaError_t status = cudaFuncGetAttributes(&attributes, probe_kernel)) {
         error_record(&device->error, EXIT_DEVICE,
-                     "this build cannot run on the %s (%s): rebuild with make CUDA_ARCH=%d%d",
+                     "this build cannot run on the %s (%s): rebuild with make CUDA_ARCH=%d%d%s",
                      properties.name, cudaGetErrorString(status), properties.major,
-                     properties.minor);
+                     properties.minor,
+                     10 * properties.major + properties.minor < 75
+                         ? ", and with CUDA 12: CUDA 13 no longer compiles for this card"
+                         : "");
         return;
     }
     snprintf(device->name, sizeof device->name, "%s", properties.name);
@@ -169,6 +177,7 @@ struct device *gpu_open(int rank_on_node, struct error *error) {
                                    .forget = forget,
                                    .wait = wait_for_work,
                                    .close = close_device,
+                                   .adopt_thread = adopt_thread,
                                    .branch = branch,
                                    .copy_aside = copy<&gpu::aside>,
                                    .wait_aside = wait_aside};

@@ -18,7 +18,7 @@ struct gpu {
     struct device device;
     cudaStream_t stream, aside;
     cudaEvent_t branch_point; // of `aside` from `stream`
-    int multiprocessors;
+    int number, multiprocessors;
     size_t shared_bytes_per_block; // CFDSIM_GPU_SHARED_KIB lowers it, to stand in for a small card
     void *reduction_scratch;       // for the blocks' partial results
 };

@@ -1,6 +1,7 @@
 /* Arguments in, exit code out. */
 #include "base/version.h"
 #include "bench/bench.h"
+#include "io/files.h"
 #include "io/h5_start.h"
 #include "parallel/ranks.h"
 #include "run/console.h"
@@ -19,9 +20,19 @@ static void run_benchmarks(const struct arguments *arguments, struct error *erro
     device_close(device);
 }
 
-static void run_case_file(const struct arguments *arguments, struct error *error) {
-    struct sim_case *sim = case_load(arguments->names[0], (const char *const *)arguments->overrides,
-                                     arguments->override_count, error);
+static struct sim_case *load(const struct arguments *arguments, struct error *error) {
+    return case_load(arguments->names[0], (const char *const *)arguments->overrides,
+                     arguments->override_count, error);
+}
+
+static void run_case_file(struct arguments *arguments, struct error *error) {
+    struct sim_case *sim = load(arguments, error);
+    /* Only the case knows the directory above that of a sweep's member. */
+    if (sim && arguments->member[0]) {
+        struct path own = path_in(sim->output.directory, arguments->member);
+        case_free(sim);
+        sim = arguments_set_output(arguments, own.text, error) ? load(arguments, error) : NULL;
+    }
     bool ok = sim && backend_check_ranks(sim, error) && ranks_agree(error);
     if (ok && arguments->check)
         dry_run(sim, arguments, error);
@@ -30,7 +41,7 @@ static void run_case_file(const struct arguments *arguments, struct error *error
     case_free(sim);
 }
 
-static void carry_out(const struct arguments *arguments, struct error *error) {
+static void carry_out(struct arguments *arguments, struct error *error) {
     bool only_prints = arguments->command != COMMAND_RUN && arguments->command != COMMAND_BENCH;
     if (only_prints && !is_first_rank())
         return;

@@ -1,5 +1,6 @@
 """What goes wrong on one rank ends all of them, with one message and the right exit code."""
 
+import ctypes
 import os
 import re
 import shlex
@@ -67,7 +68,7 @@ def test_a_rank_that_cannot_see_the_directory(run, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     options = with_last_rank(3, "cd elsewhere")
     result = run(TUBE, into="relative", cwd=tmp_path, expect=4, **options)
-    assert "cannot write relative/snapshot_000000.h5: No such file" in message(result)
+    assert "cannot enter the directory relative: No such file" in message(result)
     assert not list((tmp_path / "relative").glob("snapshot*"))
 
 
@@ -114,7 +115,9 @@ def test_the_wall_time_stops_all(run):
     assert "stopped by --max-walltime" in message(result)
 
 
-def test_the_job_script_stops_several_ranks_and_requeues(tmp_path):
+@pytest.mark.parametrize(("name", "request_made"), [("SIGUSR1", "requeue 7\n"), ("SIGTERM", "")])
+def test_the_job_script_stops_several_ranks_at_a_checkpoint(tmp_path, name, request_made):
+    (tmp_path / "asked").touch()
     (tmp_path / "tube.cfg").write_text(TUBE)
     scontrol = tmp_path / "scontrol"
     scontrol.write_text('#!/bin/sh\necho "$@" > asked\n')
@@ -128,11 +131,39 @@ def test_the_job_script_stops_several_ranks_and_requeues(tmp_path):
     ) as process:
         result = Run(tmp_path / "output/tube", process)
         result.wait_for("snapshots.xdmf")
-        process.send_signal(signal.SIGUSR1)
+        process.send_signal(getattr(signal, name))
         assert "stopped by SIGUSR1" in process.stderr.read()
         assert process.wait() == 75
     assert result.summary["ranks"] == 2
-    assert (tmp_path / "asked").read_text() == "requeue 7\n"
+    assert (tmp_path / "asked").read_text() == request_made
+
+
+def test_tasks_of_srun_that_have_not_met_are_refused(run):
+    step = {"SLURM_STEP_ID": "0", "SLURM_STEP_NUM_TASKS": "4"}
+    result = run(TUBE, env=step, expect=2)
+    assert "srun has started 4 tasks" in message(result) and not result.directory.exists()
+    # In an interactive shell MPI is left alone: it could not start with this setting.
+    run(TUBE, env=step | {"SLURM_PTY_PORT": "1", "OMPI_MCA_pml": "none_such"})
+
+
+def test_ranks_never_meet_under_a_name_that_was_used_before(run):
+    """Until an NFS client forgets it, such a name leads to the file that has been renamed since."""
+    directory = run(TUBE, {"time.steps": 1}).directory
+    libc, created = ctypes.CDLL(None), 0x100 | 0x80  # IN_CREATE and IN_MOVED_TO
+    with open(libc.inotify_init1(os.O_NONBLOCK), "rb", buffering=0) as events:
+        assert libc.inotify_add_watch(events.fileno(), bytes(directory), created) >= 0
+        for steps in (2, 3):
+            run(TUBE, {"time.steps": steps}, flags=["--resume"], into=directory, **on(2))
+        names = re.findall(rb"cfdsim_writing_\w+\.part(?=\0)", events.read(1 << 20))
+    assert len(names) == len(set(names)) == 4  # two snapshots and two checkpoints
+    assert not list(directory.glob("cfdsim_writing_*"))
+
+
+@pytest.mark.parametrize("component", ["ompio", "^ompio"], ids=["OMPIO", "ROMIO"])
+def test_a_long_path_with_a_colon(run, tmp_path, component):
+    into = tmp_path / "at 12:30" / ("long" * 60)
+    shared = run(TUBE, into=into, env={"OMPI_MCA_io": component}, **on(2))
+    assert_same_run(shared, run(TUBE))
 
 
 def test_only_one_rank_prints():

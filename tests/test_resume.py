@@ -3,6 +3,7 @@
 import math
 import shutil
 import signal
+import subprocess
 
 import h5py
 import numpy as np
@@ -143,6 +144,35 @@ def test_an_end_that_misses_a_multiple_by_round_off_is_not_repeated(run):
     first = run(WAVE, {"output.interval": 0.1, "time.end": 0.3})
     run(WAVE, {"output.interval": 0.1, "time.end": 0.5}, flags=RESUME, into=first.directory)
     assert [time for _, time in listed_snapshots(first.directory)] == [0, 0.1, 0.2, 0.3, 0.4, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("interval", "end"),
+    [(0.7, 2.1), (0.7, "3*0.7"), (0.1, 0.3), ("1/3", "5/3"), ("pi/10", "1.1*pi")],
+)
+def test_an_end_on_a_multiple_continues_exactly_however_it_is_written(run, interval, end):
+    settings = {"output.interval": interval}
+    first = run(WAVE, {**settings, "time.end": end})
+    again = run(WAVE, {**settings, "time.end": end}, flags=RESUME, into=first.directory)
+    assert "already finished" in again.process.stdout
+    assert_resumes_exactly(run, WAVE, first, settings)
+
+
+def test_nohup_is_kept_though_a_library_takes_the_signal(run, tmp_path):
+    source = (
+        "#include <signal.h>\n__attribute__((constructor)) void f() { signal(SIGHUP, SIG_DFL); }"
+    )
+    library = tmp_path / "like_ucx.so"
+    subprocess.run(
+        ["cc", "-shared", "-xc", "-", "-o", library], input=source, text=True, check=True
+    )
+    prefix = ["nohup", "env", f"LD_PRELOAD={library}", "ASAN_OPTIONS=verify_asan_link_order=0"]
+    with run.background(WAVE, ENDLESS, prefix=prefix) as job:
+        job.wait_for("snapshots.xdmf")
+        job.process.send_signal(signal.SIGHUP)
+        job.wait_for(f"snapshot_{len(job.snapshots) + 5:06}.h5")
+        job.process.terminate()
+        assert "stopped by SIGTERM" in job.process.stderr.read()
 
 
 def truncate(path):

@@ -41,6 +41,7 @@ struct device_ops {
     void (*forget)(struct device *device, struct routine *routine);
     void (*wait)(struct device *device);
     void (*close)(struct device *device);
+    void (*adopt_thread)(struct device *device); /* makes it the calling thread's device too */
 
     /* A second queue, for copies beside the work. It follows the work given before `branch`. */
     void (*branch)(struct device *device);

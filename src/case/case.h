@@ -143,10 +143,13 @@ const char *case_resolved_text(const struct sim_case *sim);
  * is placed at its group, or else at the file. */
 const char *case_locate(const struct sim_case *sim, const char *name);
 
-/* Lists, one a line with both values, the keys that keep `now` from continuing a run of `before`:
- * all but the end of the run, its step, the output and the statistics. Returns how many. */
-int case_differences(const struct sim_case *before, const struct sim_case *now, char *list,
-                     size_t size);
+/* The keys that keep a case from continuing a run of another are all but the end of the run, its
+ * step, the output and the statistics. Where the output goes never counts. */
+enum compared_keys { KEYS_OF_PHYSICS, ALL_KEYS };
+
+/* Lists the keys that differ, one a line with both values. Returns how many. */
+int case_differences(const struct sim_case *before, const struct sim_case *now,
+                     enum compared_keys which, char *list, size_t size);
 
 /* The reference of all keys, for --keys. */
 void case_print_keys(FILE *stream);

@@ -19,7 +19,7 @@ static int number_count(const struct sim_case *sim, const struct key *key) {
 }
 
 static bool same_value(const struct sim_case *first, const struct sim_case *second,
-                       const struct key *key, int face) {
+                       const struct key *key, int face, enum compared_keys which) {
     const void *a = member_of(first, key, face), *b = member_of(second, key, face);
     switch (key->type) {
     case KEY_INTEGER:
@@ -33,10 +33,14 @@ static bool same_value(const struct sim_case *first, const struct sim_case *seco
         const struct formula *f = *(struct formula *const *)a, *g = *(struct formula *const *)b;
         return f && g ? formula_equal(f, g) : f == g;
     }
-    case KEY_FILE:
-    case KEY_DIRECTORY: { /* the files of a run may have moved since it began */
+    case KEY_DIRECTORY:
+        return true;
+    case KEY_FILE: { /* it may have moved since the run began, which is no bar to going on */
         const char *p = *(char *const *)a, *q = *(char *const *)b;
-        return p && q ? strcmp(path_base_name(p), path_base_name(q)) == 0 : p == q;
+        if (!p || !q)
+            return p == q;
+        return (which == ALL_KEYS ? strcmp(p, q) : strcmp(path_base_name(p), path_base_name(q))) ==
+               0;
     }
     default:
         for (int i = 0; i < number_count(first, key); i++)
@@ -65,13 +69,15 @@ static const char *describe(struct arena *arena, const struct sim_case *sim, con
 
 /* A line for the key, or NULL if it is the same in both. */
 static const char *difference(struct arena *arena, const struct sim_case *before,
-                              const struct sim_case *now, const struct key *key, int face) {
+                              const struct sim_case *now, const struct key *key, int face,
+                              enum compared_keys which) {
     const char *name = key_name_on(arena, key, face_names[face]);
     /* A length is compared as such, also where it was given as a spacing. */
     bool is_length = key->alternative && key_find(key->alternative)->is_per_cell;
     bool zero_counts = key->offset == offsetof(struct sim_case, forcing.bulk_velocity) &&
                        before->forcing.holds_flow_rate != now->forcing.holds_flow_rate;
-    if (key->may_change || key->is_per_cell || (same_value(before, now, key, face) && !zero_counts))
+    if ((key->may_change && which != ALL_KEYS) || key->is_per_cell ||
+        (same_value(before, now, key, face, which) && !zero_counts))
         return NULL;
     const char *was = describe(arena, before, key, face, is_length);
     const char *is = describe(arena, now, key, face, is_length);
@@ -85,14 +91,14 @@ static const char *difference(struct arena *arena, const struct sim_case *before
     return arena_format(arena, "%s: was %.200s, is now %.200s", name, was, is);
 }
 
-int case_differences(const struct sim_case *before, const struct sim_case *now, char *list,
-                     size_t size) {
+int case_differences(const struct sim_case *before, const struct sim_case *now,
+                     enum compared_keys which, char *list, size_t size) {
     struct arena arena = {0};
     struct text lines = {.arena = &arena};
     int count = 0;
     for (const struct key *key = case_keys; key->name; key++)
         for (int face = 0; face < (key_is_per_face(key) ? FACE_COUNT : 1); face++) {
-            const char *line = difference(&arena, before, now, key, face);
+            const char *line = difference(&arena, before, now, key, face, which);
             if (line)
                 text_add(&lines, "%s  %s", count++ ? "\n" : "", line);
         }

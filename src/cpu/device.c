@@ -95,7 +95,7 @@ static void forget(struct device *device, struct routine *routine) {
     (void)routine;
 }
 
-static void wait_for_work(struct device *device) {
+static void do_nothing(struct device *device) {
     (void)device;
 }
 
@@ -112,11 +112,12 @@ struct device *cpu_open(struct error *error) {
                                           .copy = copy,
                                           .repeat = repeat,
                                           .forget = forget,
-                                          .wait = wait_for_work,
+                                          .wait = do_nothing,
                                           .close = close_device,
-                                          .branch = wait_for_work,
+                                          .adopt_thread = do_nothing,
+                                          .branch = do_nothing,
                                           .copy_aside = copy,
-                                          .wait_aside = wait_for_work};
+                                          .wait_aside = do_nothing};
     static const char *const isa_names[] = {"", ", AVX2", ", AVX-512"};
     struct device *device = calloc(1, sizeof *device);
     if (!device) {

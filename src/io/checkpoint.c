@@ -88,14 +88,13 @@ static void add_array(struct h5_file *file, const struct checkpoint_array *array
 
 bool checkpoint_write(const struct sim_case *sim, const struct checkpoint *checkpoint,
                       struct error *error) {
-    const char *directory = sim->output.directory;
-    struct path path = path_in(directory, CHECKPOINT_FILE), temporary = path_temporary(path.text);
+    struct path temporary = path_temporary(CHECKPOINT_FILE);
     uint64_t sums[MAX_CHECKPOINT_ARRAYS];
     for (int i = 0; i < checkpoint->array_count; i++)
         sums[i] = own_checksum(&checkpoint->arrays[i]);
     if (!ranks_reduce(sums, checkpoint->array_count, SUM_OF_INTEGERS, error))
         return false;
-    struct h5_file file = h5_create_shared(path.text, true);
+    struct h5_file file = h5_create_shared(CHECKPOINT_FILE, true);
     add_header(&file, &checkpoint->header, case_resolved_text(sim));
     for (int i = 0; i < checkpoint->array_count; i++)
         add_array(&file, &checkpoint->arrays[i], sums[i]);
@@ -105,12 +104,11 @@ bool checkpoint_write(const struct sim_case *sim, const struct checkpoint *check
         return true;
 
     /* The snapshots' names must be on the disk before a checkpoint that counts on them. */
-    struct path previous = path_in(directory, PREVIOUS_CHECKPOINT_FILE);
-    if (file_sync(temporary.text) && file_sync(directory) &&
-        (rename(path.text, previous.text) == 0 || errno == ENOENT) &&
-        rename(temporary.text, path.text) == 0 && file_sync(directory))
+    if (file_sync(temporary.text) && file_sync(".") &&
+        (rename(CHECKPOINT_FILE, PREVIOUS_CHECKPOINT_FILE) == 0 || errno == ENOENT) &&
+        rename(temporary.text, CHECKPOINT_FILE) == 0 && file_sync("."))
         return true;
-    file_failure(error, "write", path.text, errno);
+    file_failure(error, "write", CHECKPOINT_FILE, errno);
     unlink(temporary.text);
     return false;
 }

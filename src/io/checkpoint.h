@@ -37,7 +37,7 @@ struct checkpoint {
     struct checkpoint_array arrays[MAX_CHECKPOINT_ARRAYS];
 };
 
-/* Into `output.directory`, where the checkpoint before it becomes the previous one. */
+/* Into the claimed directory, where the checkpoint before it becomes the previous one. */
 bool checkpoint_write(const struct sim_case *sim, const struct checkpoint *checkpoint,
                       struct error *error);
 

@@ -2,20 +2,17 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "case/case.h"
 
-#define LOCK_FILE ".cfdsim.lock"
+/* There from before the first old file is removed until the new case is in place. */
+#define CLEARING_FILE ".cfdsim.clearing"
 
-/* In the order of removal: a clearing that is cut short must leave nothing to resume from, and
- * no list of snapshots that are gone. */
+/* In the order of removal: a clearing that is cut short must leave no list of snapshots that
+ * are gone. */
 static const char *const FIXED_NAMES[] = {
     SUMMARY_FILE, PREVIOUS_CHECKPOINT_FILE, CHECKPOINT_FILE, XDMF_FILE,
     HISTORY_FILE, STATISTICS_FILE,          CASE_FILE};
@@ -84,6 +81,9 @@ static bool recognise(const char *entry, struct run_file *file) {
     }
     file->snapshot = file->slice = -1;
     file->is_case = strcmp(name, CASE_FILE) == 0;
+    /* Also what MPI-IO puts beside such a file. */
+    if (strncmp(name, SHARED_PREFIX, strlen(SHARED_PREFIX)) == 0)
+        return file->is_temporary = true;
     for (int i = 0; i < FIXED_NAME_COUNT; i++)
         if (strcmp(name, FIXED_NAMES[i]) == 0)
             return true;
@@ -109,10 +109,6 @@ bool directory_holds_run(const char *directory) {
     for (DIR *listing = opendir(directory); next_run_file(listing, directory, &file);)
         holds |= !file.is_temporary;
     return holds;
-}
-
-static bool is_same_file(const struct stat *first, const struct stat *second) {
-    return first->st_dev == second->st_dev && first->st_ino == second->st_ino;
 }
 
 bool directory_owns(const char *directory, const char *path) {
@@ -145,7 +141,7 @@ bool directory_create(const char *directory, struct error *error) {
 
 bool directory_rewind(const char *directory, int64_t first_snapshot, int64_t first_slice,
                       struct error *error) {
-    bool ok = file_remove(path_in(directory, SUMMARY_FILE).text, error);
+    bool ok = true;
     struct run_file file;
     for (DIR *listing = opendir(directory); next_run_file(listing, directory, &file);)
         if (ok &&
@@ -154,48 +150,24 @@ bool directory_rewind(const char *directory, int64_t first_snapshot, int64_t fir
     return ok;
 }
 
-bool directory_clear(const char *directory, struct error *error) {
+bool directory_is_half_cleared(const char *directory) {
+    return file_exists(path_in(directory, CLEARING_FILE).text);
+}
+
+bool directory_clear(const char *case_text, struct error *error) {
+    /* Empty, so that a full disk has room for it. */
+    FILE *mark = fopen(CLEARING_FILE, "w");
+    if (!mark || fclose(mark) != 0 || !file_sync("."))
+        return file_failure(error, "write", CLEARING_FILE, errno);
     /* The case file is replaced rather than removed, since it may be the one being run. */
     for (int i = 0; i < FIXED_NAME_COUNT; i++)
-        if (strcmp(FIXED_NAMES[i], CASE_FILE) != 0 &&
-            !file_remove(path_in(directory, FIXED_NAMES[i]).text, error))
+        if (strcmp(FIXED_NAMES[i], CASE_FILE) != 0 && !file_remove(FIXED_NAMES[i], error))
             return false;
     bool ok = true;
     struct run_file file;
-    for (DIR *listing = opendir(directory); next_run_file(listing, directory, &file);)
+    for (DIR *listing = opendir("."); next_run_file(listing, ".", &file);)
         if (ok && !file.is_case && file.snapshot < 0 && file.slice < 0)
             ok = file_remove(file.path.text, error);
-    return ok && directory_rewind(directory, 0, 0, error);
-}
-
-bool directory_lock(struct directory_lock *lock, const char *directory, struct error *error) {
-    lock->path = path_in(directory, LOCK_FILE);
-    while (!lock->held) {
-        int descriptor = open(lock->path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-        if (descriptor < 0)
-            return file_failure(error, "write", lock->path.text, errno);
-        /* Any other failure is a file system without locks, where the run must still work. */
-        if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-            close(descriptor);
-            return FAIL(error, EXIT_BAD_INPUT,
-                        "another cfdsim is running in %s. Let it end, or choose another --output",
-                        directory);
-        }
-        /* The last holder may have removed the file between our open and our lock. */
-        struct stat opened, named;
-        lock->held = fstat(descriptor, &opened) == 0 && stat(lock->path.text, &named) == 0 &&
-                     is_same_file(&opened, &named);
-        lock->descriptor = descriptor;
-        if (!lock->held)
-            close(descriptor);
-    }
-    return true;
-}
-
-void directory_unlock(struct directory_lock *lock) {
-    if (!lock->held)
-        return;
-    unlink(lock->path.text);
-    close(lock->descriptor);
-    lock->held = false;
+    return ok && directory_rewind(".", 0, 0, error) &&
+           file_write_text(CASE_FILE, case_text, error) && file_remove(CLEARING_FILE, error);
 }

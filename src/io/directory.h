@@ -1,4 +1,4 @@
-/* A run's directory: the names of its files, and who may touch them. */
+/* A run's directory: the names of its files, and removing them. */
 #pragma once
 
 #include <stdint.h>
@@ -12,6 +12,9 @@
 #define STATISTICS_FILE "statistics.h5"
 #define CHECKPOINT_FILE "checkpoint.h5"
 #define PREVIOUS_CHECKPOINT_FILE "checkpoint_previous.h5"
+
+/* Of a file while several ranks fill it. */
+#define SHARED_PREFIX "cfdsim_writing_"
 
 #define SNAPSHOT_SERIES "snapshot"
 #define PREVIOUS_STATISTICS_SERIES "statistics_previous"
@@ -29,18 +32,10 @@ bool directory_owns(const char *directory, const char *path);
 /* Also the directories above it. */
 bool directory_create(const char *directory, struct error *error);
 
-/* Removes the files that cfdsim writes, and no others. */
-bool directory_clear(const char *directory, struct error *error);
-/* Removes the summary, half-written files, and the snapshots and slices from these indices on. */
+/* In the claimed directory: removes the files that cfdsim writes, and no others, for a new case. */
+bool directory_clear(const char *case_text, struct error *error);
+/* Whether that was broken off. */
+bool directory_is_half_cleared(const char *directory);
+/* Removes half-written files, and the snapshots and slices from these indices on. */
 bool directory_rewind(const char *directory, int64_t first_snapshot, int64_t first_slice,
                       struct error *error);
-
-/* The system holds the lock for the process, so it ends with it. Begin with a zeroed one. */
-struct directory_lock {
-    bool held;
-    int descriptor;
-    struct path path;
-};
-
-bool directory_lock(struct directory_lock *lock, const char *directory, struct error *error);
-void directory_unlock(struct directory_lock *lock);

@@ -3,6 +3,7 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
 
@@ -21,6 +22,10 @@ struct path path_in(const char *directory, const char *name);
 struct path path_temporary(const char *path);
 
 bool file_exists(const char *path);
+
+static inline bool is_same_file(const struct stat *first, const struct stat *second) {
+    return first->st_dev == second->st_dev && first->st_ino == second->st_ino;
+}
 
 /* Records "cannot ACTION PATH" with the system's reason `cause`, and returns false. */
 bool file_failure(struct error *error, const char *action, const char *path, int cause);

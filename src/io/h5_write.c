@@ -4,9 +4,11 @@
 #include <errno.h>
 #include <hdf5_hl.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/version.h"
+#include "io/directory.h"
 #include "io/h5_start.h"
 #include "parallel/ranks.h"
 
@@ -77,19 +79,38 @@ static bool check_cause(const struct h5_file *file, int cause, struct error *err
     return cause <= 0 || file_failure(error, "write", file->path.text, cause);
 }
 
+/* An NFS client remembers names, and under one that was used before another node could open the
+ * file that has since become the last good checkpoint. */
+static struct file_name unused_name(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    struct file_name name;
+    snprintf(name.text, sizeof name.text, SHARED_PREFIX "%llx_%x" TEMPORARY_SUFFIX,
+             (long long)now.tv_sec, (unsigned)now.tv_nsec);
+    return name;
+}
+
 /* A full disk, or one that a node cannot see, is found out before MPI-IO meets it. */
 static bool write_parts(struct h5_file *file, const char *temporary, struct error *error) {
-    int64_t offsets[MAX_SHARED_ARRAYS] = {0};
+    struct {
+        struct file_name name;
+        int64_t offsets[MAX_SHARED_ARRAYS];
+    } plan = {.name = unused_name()};
+    const char *name = plan.name.text;
     for (int i = 0; i < file->part_count; i++)
-        offsets[i] = file->parts[i].offset;
-    if (!ranks_share(offsets, sizeof offsets, 0, error))
-        return false;
+        plan.offsets[i] = file->parts[i].offset;
+    if (is_first_rank() && rename(temporary, name) != 0)
+        check_cause(file, errno, error);
+    if (ranks_share(&plan, sizeof plan, 0, error))
+        check_cause(file, file_prepare_to_write(name, is_first_rank()), error);
     for (int i = 0; i < file->part_count; i++)
-        file->parts[i].offset = offsets[i];
-    check_cause(file, file_prepare_to_write(temporary, is_first_rank()), error);
+        file->parts[i].offset = plan.offsets[i];
     if (ranks_agree(error))
-        check_cause(file, transport_write(temporary, file->parts, file->part_count), error);
-    return ranks_agree(error);
+        check_cause(file, transport_write(name, file->parts, file->part_count), error);
+    ranks_agree(error);
+    if (is_first_rank() && rename(name, temporary) != 0)
+        check_cause(file, errno, error);
+    return !failed(error);
 }
 
 bool h5_finish(struct h5_file *file, struct error *error) {

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "io/claim.h"
 #include "io/old_rows.h"
 #include "parallel/ranks.h"
 
@@ -15,7 +16,7 @@ static bool open_file(struct history *history, int64_t expected_step, struct err
     if (history->last_step < expected_step)
         history->warn("%s has lost rows up to step %" PRId64
                       "; new rows follow those that are left",
-                      path, expected_step);
+                      shown_path(path).text, expected_step);
     history->stream = fopen(path, "a");
     return (history->stream && fstat(fileno(history->stream), &history->left_as) == 0) ||
            file_failure(error, "write", path, errno);
@@ -32,7 +33,7 @@ bool history_open(struct history *history, const char *path, struct name_list co
 /* An editor may have saved over the file, and then the stream leads nowhere. */
 static bool is_as_left(const struct history *history) {
     struct stat now;
-    return stat(history->path.text, &now) == 0 && now.st_ino == history->left_as.st_ino &&
+    return stat(history->path.text, &now) == 0 && is_same_file(&now, &history->left_as) &&
            now.st_size == history->left_as.st_size;
 }
 

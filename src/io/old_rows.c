@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "io/files.h"
+#include "io/claim.h"
 
 enum { MOST_CELLS = 1024 };
 
@@ -136,7 +136,7 @@ static int set_aside(const char *path, warning_printer *warn) {
     if (rename(path, aside.text) != 0)
         return errno;
     warn("%s has been edited, and is kept as %s. The run goes on from the rows that it can read",
-         path, aside.text);
+         shown_path(path).text, shown_path(aside.text).text);
     return 0;
 }
 

@@ -110,8 +110,7 @@ bool snapshot_write(const struct sim_case *sim, const struct snapshot_series *se
     check_finite(sim, series, snapshot, error);
     if (!ranks_agree(error))
         return false;
-    struct path path = path_in(sim->output.directory,
-                               series_file_name(series->name.text, snapshot->contents.index).text);
+    struct file_name path = series_file_name(series->name.text, snapshot->contents.index);
     struct h5_file file = h5_create_shared(path.text, false);
     add_header(&file, sim, &snapshot->contents);
     h5_add_grid(&file, &sim->grid, &series->box);

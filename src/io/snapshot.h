@@ -42,7 +42,7 @@ static inline bool snapshot_has_velocity(const struct snapshot_contents *content
     return has[FIELD_U] && has[FIELD_V] && has[FIELD_W];
 }
 
-/* Into `output.directory`. Values that are not finite are refused, as a divergence. */
+/* Into the claimed directory. Values that are not finite are refused, as a divergence. */
 bool snapshot_write(const struct sim_case *sim, const struct snapshot_series *series,
                     const struct snapshot *snapshot, struct error *error);
 

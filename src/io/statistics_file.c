@@ -35,8 +35,7 @@ bool statistics_file_write(const struct sim_case *sim, const struct averages *av
     if (!values)
         return FAIL(error, EXIT_DEVICE, "out of host memory for " STATISTICS_FILE);
     const struct sample_log *log = averages->log;
-    struct path path = path_in(sim->output.directory, STATISTICS_FILE);
-    struct h5_file file = h5_create(path.text, false);
+    struct h5_file file = h5_create(STATISTICS_FILE, false);
     h5_set_provenance(&file, sim, now->step, now->time);
     h5_set_number(&file, file.id, "samples", H5T_NATIVE_INT64, &(int64_t){(int64_t)log->samples});
     set_real(&file, "start_time", log->start_time);
@@ -46,5 +45,5 @@ bool statistics_file_write(const struct sim_case *sim, const struct averages *av
     add_results(&file, sim, "", values);
     add_results(&file, sim, "_error", values + profile_offset(PROFILE_COUNT, averages->planes));
     free(values);
-    return h5_finish(&file, error) && file_publish(path.text, error);
+    return h5_finish(&file, error) && file_publish(STATISTICS_FILE, error);
 }

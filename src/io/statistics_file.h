@@ -5,6 +5,6 @@
 #include "physics/averages.h"
 #include "physics/clock.h"
 
-/* Into `output.directory`, from a record on the host that has samples. */
+/* Into the claimed directory, from a record on the host that has samples. */
 bool statistics_file_write(const struct sim_case *sim, const struct averages *averages,
                            const struct clock_state *now, struct error *error);

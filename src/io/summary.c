@@ -44,7 +44,7 @@ bool summary_write(const struct sim_case *sim, const struct device *device,
              model_name(sim->model), precision_name(sim->precision), grid_cells(&sim->grid),
              summary->wall_seconds, summary->ns_per_cell_step, device->bytes_to_host,
              device->copies_to_host);
-    return file_write_text(path_in(sim->output.directory, SUMMARY_FILE).text, text, error);
+    return file_write_text(SUMMARY_FILE, text, error);
 }
 
 bool summary_says(const char *directory, enum exit_code outcome) {

@@ -9,7 +9,10 @@ static void do_job(void *argument) {
     writer->is_busy = false;
 }
 
-static void *work(void *writer) {
+static void *work(void *argument) {
+    struct writer *writer = argument;
+    /* A CUDA-aware MPI looks at the calling thread's GPU, which is GPU 0 until it is set. */
+    writer->device->ops->adopt_thread(writer->device);
     ranks_in_background(do_job, writer);
     return NULL;
 }

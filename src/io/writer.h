@@ -4,12 +4,13 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "base/error.h"
+#include "backend/device.h"
 
 typedef bool writer_job(void *context, struct error *error);
 
-/* Begin with a zeroed one. */
+/* Begin with a zeroed one, and its device. */
 struct writer {
+    struct device *device;
     pthread_t thread;
     bool has_thread;
     atomic_bool is_busy;

@@ -9,6 +9,7 @@
 
 enum option_id {
     OPTION_SET,
+    OPTION_SWEEP,
     OPTION_OUTPUT,
     OPTION_DEVICE,
     OPTION_RESUME,
@@ -32,6 +33,7 @@ static const struct {
     const char *help;
 } OPTIONS[OPTION_COUNT] = {
     {"--set", "KEY=VALUE", FOR_RUN, "change a key of the case, as in --set grid.nx=128"},
+    {"--sweep", "KEY=VALUE", FOR_RUN, "the same, and write to a subdirectory named KEY=VALUE"},
     {"--output", "DIR", FOR_RUN, "where the files go (default: output/ and the case's name)"},
     {"--device", "auto|gpu|cpu", FOR_ALL, "auto, the default, takes a GPU where there is one"},
     {"--resume", NULL, FOR_RUN, "continue from the checkpoint, or start if there is none"},
@@ -102,6 +104,22 @@ static bool add_override(struct arguments *arguments, const char *key, const cha
     return true;
 }
 
+bool arguments_set_output(struct arguments *arguments, const char *directory, struct error *error) {
+    return add_override(arguments, "output.directory=", directory, error);
+}
+
+static bool name_member(struct arguments *arguments, const char *assignment, struct error *error) {
+    char *name = arguments->member;
+    size_t length = strlen(name), room = sizeof arguments->member - length;
+    if ((size_t)snprintf(name + length, room, "%s%s", length ? "," : "", assignment) >= room)
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "--sweep %.40s: too long to name a directory. Give --set and --output",
+                    assignment);
+    for (char *slash = name; (slash = strchr(slash, '/'));)
+        *slash = '_';
+    return true;
+}
+
 static bool choose_device(struct arguments *arguments, const char *name, struct error *error) {
     static const char *const names[] = {"auto", "gpu", "cpu"};
     for (enum device_choice choice = CHOOSE_AUTO; choice <= CHOOSE_CPU; choice++)
@@ -117,8 +135,10 @@ static bool take_value(struct arguments *arguments, int id, const char *value,
     switch (id) {
     case OPTION_SET:
         return add_override(arguments, "", value, error);
+    case OPTION_SWEEP:
+        return add_override(arguments, "", value, error) && name_member(arguments, value, error);
     case OPTION_OUTPUT:
-        return add_override(arguments, "output.directory=", value, error);
+        return arguments_set_output(arguments, value, error);
     case OPTION_DEVICE:
         return choose_device(arguments, value, error);
     default:

@@ -1,6 +1,7 @@
 /* The command line. */
 #pragma once
 
+#include <limits.h>
 #include <stdio.h>
 
 #include "base/error.h"
@@ -12,8 +13,9 @@ struct arguments {
     enum command command;
     const char **names; /* the case file, or the benchmarks */
     int name_count;
-    char **overrides; /* KEY=VALUE of each --set and of --output, in order */
+    char **overrides; /* KEY=VALUE of each --set, --sweep and --output, in order */
     int override_count;
+    char member[NAME_MAX + 1]; /* the subdirectory that --sweep names, or empty */
     enum device_choice device;
     double max_walltime; /* seconds, or INFINITY */
     bool resume, overwrite, check, quiet, json;
@@ -21,6 +23,8 @@ struct arguments {
 
 /* Call arguments_free whether or not it succeeds. */
 bool arguments_parse(int count, char **words, struct arguments *arguments, struct error *error);
+/* Sends the output there, whatever was given before. */
+bool arguments_set_output(struct arguments *arguments, const char *directory, struct error *error);
 void arguments_free(struct arguments *arguments);
 
 void arguments_print_help(FILE *stream);

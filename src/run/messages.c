@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/version.h"
+#include "io/claim.h"
 #include "io/directory.h"
 #include "physics/flow/control.h"
 #include "run/console.h"
@@ -79,15 +80,15 @@ static void say_averages(const struct sim_case *sim, const struct summary *summa
 
 void say_finished(const struct sim_case *sim, const struct summary *summary,
                   const struct sample_log *log, int64_t snapshots) {
-    const char *directory = sim->output.directory;
+    struct path directory = shown_directory();
     console_say("Finished at t = %.9g after %" PRId64 " steps, in %s (%.3g ns per cell and step).",
                 summary->time, summary->steps, phrase_duration(summary->wall_seconds).text,
                 summary->ns_per_cell_step);
     if (summary->verdict)
         say_averages(sim, summary, log);
     console_say("%s holds %" PRId64 " snapshot%s, " HISTORY_FILE " and " SUMMARY_FILE ".",
-                directory, snapshots, snapshots == 1 ? "" : "s");
+                directory.text, snapshots, snapshots == 1 ? "" : "s");
     console_say("Open %s in ParaView, or a snapshot with xarray.open_dataset; "
                 "scripts/plot.py draws the run.",
-                path_in(directory, XDMF_FILE).text);
+                shown_path(XDMF_FILE).text);
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/stopwatch.h"
+#include "io/claim.h"
 #include "io/directory.h"
 #include "io/statistics_file.h"
 #include "parallel/ranks.h"
@@ -50,7 +51,7 @@ size_t outputs_buffer_bytes(const struct sim_case *sim) {
 bool outputs_allocate(struct outputs *outputs, const struct sim_case *sim, struct device *device,
                       struct error *error) {
     outputs->sim = sim;
-    outputs->device = device;
+    outputs->device = outputs->writer.device = device;
     outputs->buffer = device_allocate_host(device, shared_buffer_bytes(sim), error);
     if (!outputs->buffer || !slices_allocate(&outputs->slices, sim, device, error))
         return false;
@@ -71,18 +72,13 @@ bool outputs_allocate(struct outputs *outputs, const struct sim_case *sim, struc
     outputs->buffer_seconds = (double)outputs_buffer_bytes(sim) / ASSUMED_BYTES_PER_SECOND;
     struct box own = backend_own_box(sim);
     outputs->series = snapshot_series_of(sim, &own);
-    outputs->xdmf = xdmf_begin(path_in(sim->output.directory, XDMF_FILE).text, &outputs->series);
+    outputs->xdmf = xdmf_begin(XDMF_FILE, &outputs->series);
     return true;
 }
 
-static bool open_text_files(struct outputs *outputs, int64_t history_step, struct error *error) {
-    const struct sim_case *sim = outputs->sim;
-    const char *directory = sim->output.directory;
-    return (!is_first_rank() ||
-            file_write_text(path_in(directory, CASE_FILE).text, case_resolved_text(sim), error)) &&
-           history_open(&outputs->history, path_in(directory, HISTORY_FILE).text,
-                        backend_history_columns(sim),
-                        (struct history_past){history_step, history_step}, console_warn, error);
+static bool open_history(struct outputs *outputs, int64_t last_step, struct error *error) {
+    return history_open(&outputs->history, HISTORY_FILE, backend_history_columns(outputs->sim),
+                        (struct history_past){last_step, last_step}, console_warn, error);
 }
 
 static bool add_history_row(struct outputs *outputs, struct error *error) {
@@ -94,8 +90,8 @@ static bool add_history_row(struct outputs *outputs, struct error *error) {
 
 bool outputs_begin(struct outputs *outputs, struct backend *backend, struct error *error) {
     outputs->backend = backend;
-    return (!is_first_rank() || directory_clear(outputs->sim->output.directory, error)) &&
-           open_text_files(outputs, -1, error) && add_history_row(outputs, error) &&
+    return (!is_first_rank() || directory_clear(case_resolved_text(outputs->sim), error)) &&
+           open_history(outputs, -1, error) && add_history_row(outputs, error) &&
            probe_files_open(&outputs->probes, outputs->sim, NO_PAST, 0, error) &&
            probe_files_append(&outputs->probes, backend, error) && outputs_slices(outputs, error) &&
            outputs_snapshot(outputs, error);
@@ -122,33 +118,30 @@ static bool store_averages(struct outputs *outputs, struct error *error) {
 /* The file may be ahead of the checkpoint, or hold averages that are now begun anew. */
 static bool rewind_averages(struct outputs *outputs, const struct resume *resume,
                             struct error *error) {
-    const char *directory = outputs->sim->output.directory;
-    struct path path = path_in(directory, STATISTICS_FILE);
     if (resume->log.samples > 0)
         return fetch_averages(outputs, error) && store_averages(outputs, error);
-    if (!resume->drops_averages || !file_exists(path.text))
-        return file_remove(path.text, error);
-    struct path previous;
+    if (!resume->drops_averages || !file_exists(STATISTICS_FILE))
+        return file_remove(STATISTICS_FILE, error);
+    struct file_name previous;
     int64_t index = 0;
     do
-        previous = path_in(directory, series_file_name(PREVIOUS_STATISTICS_SERIES, index++).text);
+        previous = series_file_name(PREVIOUS_STATISTICS_SERIES, index++);
     while (file_exists(previous.text));
     console_warn("the averages begin anew at t = %g; those so far are in %s",
-                 outputs->sim->statistics.start, previous.text);
-    return rename(path.text, previous.text) == 0 ||
+                 outputs->sim->statistics.start, shown_path(previous.text).text);
+    return rename(STATISTICS_FILE, previous.text) == 0 ||
            file_failure(error, "write", previous.text, errno);
 }
 
 /* Later snapshots and slices go only once the lists no longer name them. */
 static bool rewind_directory(struct outputs *outputs, const struct resume *resume,
                              struct error *error) {
-    const char *directory = outputs->sim->output.directory;
-    return directory_rewind(directory, INT64_MAX, INT64_MAX, error) &&
-           xdmf_relist(&outputs->xdmf, directory, outputs->snapshot_count, error) &&
+    return file_remove(SUMMARY_FILE, error) && directory_rewind(".", INT64_MAX, INT64_MAX, error) &&
+           xdmf_relist(&outputs->xdmf, outputs->snapshot_count, console_warn, error) &&
            slices_relist(&outputs->slices, error) &&
-           directory_rewind(directory, outputs->snapshot_count, (int64_t)outputs->slices.count,
-                            error) &&
-           rewind_averages(outputs, resume, error);
+           directory_rewind(".", outputs->snapshot_count, (int64_t)outputs->slices.count, error) &&
+           rewind_averages(outputs, resume, error) &&
+           file_write_text(CASE_FILE, case_resolved_text(outputs->sim), error);
 }
 
 bool outputs_continue(struct outputs *outputs, struct backend *backend, const struct resume *resume,
@@ -159,7 +152,7 @@ bool outputs_continue(struct outputs *outputs, struct backend *backend, const st
     outputs->snapshot.contents.step = header->snapshot_step;
     outputs->slices.count = resume->slice_count;
     if ((is_first_rank() && !rewind_directory(outputs, resume, error)) ||
-        !open_text_files(outputs, header->history_step, error) ||
+        !open_history(outputs, header->history_step, error) ||
         !probe_files_open(&outputs->probes, outputs->sim, resume->probe_past, resume->probe_count,
                           error))
         return false;

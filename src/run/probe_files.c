@@ -13,10 +13,10 @@ bool probe_files_open(struct probe_files *probes, const struct sim_case *sim,
     probes->count = count;
     struct name_list columns = backend_probe_columns(sim);
     for (int probe = 0; probe < count; probe++) {
-        struct path path = path_in(sim->output.directory, probe_file_name(probe).text);
         if (probe == old_count)
             past.expected_step = -1;
-        if (!history_open(&probes->files[probe], path.text, columns, past, console_warn, error))
+        if (!history_open(&probes->files[probe], probe_file_name(probe).text, columns, past,
+                          console_warn, error))
             return false;
     }
     return true;

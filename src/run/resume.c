@@ -13,13 +13,23 @@
 static bool check_same_case(const struct sim_case *before, const struct sim_case *sim,
                             struct error *error) {
     char list[sizeof error->message / 2];
-    int count = case_differences(before, sim, list, sizeof list);
+    int count = case_differences(before, sim, KEYS_OF_PHYSICS, list, sizeof list);
     return count == 0 ||
            FAIL(error, EXIT_BAD_INPUT,
-                "%s holds a run of another case, which --resume cannot continue. To carry its "
-                "state over, give its checkpoint as initial.file, with another --output. "
+                "%s holds a run of another case, which --resume cannot continue. Give another "
+                "--output; to carry its state over, also its checkpoint as initial.file. "
                 "These keys differ:\n%s",
                 sim->output.directory, list);
+}
+
+/* No step is left to take, so the new settings come to nothing. */
+static void warn_of_unused_settings(const struct sim_case *before, const struct sim_case *sim) {
+    char list[1024];
+    if (case_differences(before, sim, ALL_KEYS, list, sizeof list) > 0)
+        console_warn("the run in %s has reached its end with other settings, and no step is taken "
+                     "with these. For a run of their own, give --sweep in place of --set, or "
+                     "another --output:\n%s",
+                     sim->output.directory, list);
 }
 
 /* Leaves `*saved` NULL where there is no checkpoint at all. */
@@ -84,9 +94,12 @@ static bool decide_to_resume(const struct sim_case *sim, struct resume *resume,
     int64_t step = resume->header.clock.step;
     resume->probe_count = saved->output.probe_count;
     resume->probe_past = (struct history_past){step, step - step % saved->output.probe_steps};
+    bool has_ended = schedule_has_ended(sim, &resume->header.clock, &resume->log);
+    if (ok && has_ended)
+        warn_of_unused_settings(saved, sim);
     case_free(saved);
-    bool is_done = schedule_has_ended(sim, &resume->header.clock, &resume->log) &&
-                   !resume->newest_is_damaged && summary_says(directory, EXIT_FINISHED);
+    bool is_done =
+        has_ended && !resume->newest_is_damaged && summary_says(directory, EXIT_FINISHED);
     resume->beginning = is_done ? BEGIN_NOTHING_TO_DO : BEGIN_AT_CHECKPOINT;
     return ok;
 }
@@ -116,7 +129,9 @@ bool resume_decide(const struct sim_case *sim, const struct arguments *arguments
                     "%s already holds a run. Give --resume to continue it, --overwrite to replace "
                     "it, or another --output",
                     directory);
-    if (arguments->resume && !decide_to_resume(sim, resume, error))
+    /* What a broken-off --overwrite has left is no run to continue. */
+    if (arguments->resume && !directory_is_half_cleared(directory) &&
+        !decide_to_resume(sim, resume, error))
         return false;
     if (resume->beginning == BEGIN_AFRESH && sim->initial.file &&
         directory_owns(directory, sim->initial.file))

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/stopwatch.h"
+#include "io/claim.h"
 #include "io/directory.h"
 #include "parallel/ranks.h"
 #include "run/console.h"
@@ -19,7 +20,6 @@ struct run {
     const struct sim_case *sim;
     const struct arguments *arguments;
     double began;
-    struct directory_lock lock;
     struct resume resume;
     struct device *device;
     struct error no_gpu;
@@ -32,7 +32,7 @@ static bool examine_directory(struct run *run, struct error *error) {
     const char *directory = run->sim->output.directory;
     bool is_reused =
         (run->arguments->resume || run->arguments->overwrite) && file_exists(directory);
-    return (!is_reused || directory_lock(&run->lock, directory, error)) &&
+    return (!is_reused || claim_lock(directory, error)) &&
            resume_decide(run->sim, run->arguments, &run->resume, error);
 }
 
@@ -43,11 +43,13 @@ static bool decide_beginning(struct run *run, struct error *error) {
 
 static bool claim_directory(struct run *run, struct error *error) {
     const char *directory = run->sim->output.directory;
-    if (run->lock.held || !is_first_rank())
-        return true;
-    return directory_create(directory, error) && directory_lock(&run->lock, directory, error) &&
-           (!directory_holds_run(directory) ||
-            FAIL(error, EXIT_BAD_INPUT, "another cfdsim has just written to %s", directory));
+    if (is_first_rank() && !claim_is_held()) {
+        if (!directory_create(directory, error) || !claim_lock(directory, error))
+            return false;
+        if (directory_holds_run(directory))
+            return FAIL(error, EXIT_BAD_INPUT, "another cfdsim has just written to %s", directory);
+    }
+    return claim_enter(directory, error);
 }
 
 static bool open_device(struct run *run, struct error *error) {
@@ -85,8 +87,9 @@ static bool start_at_checkpoint(struct run *run, struct error *error) {
     /* A damaged checkpoint must go, or it would take the place of the sound previous one. */
     return outputs_allocate(&run->outputs, sim, run->device, error) &&
            (run->backend = resume_start(resume, &run->outputs, error)) &&
+           claim_directory(run, error) &&
            (!resume->newest_is_damaged || !is_first_rank() ||
-            file_remove(path_in(sim->output.directory, CHECKPOINT_FILE).text, error)) &&
+            file_remove(CHECKPOINT_FILE, error)) &&
            outputs_continue(&run->outputs, run->backend, resume, error);
 }
 
@@ -106,12 +109,20 @@ static void step_and_sum_up(struct run *run, struct error *error) {
                      run->outputs.snapshot_count);
 }
 
+static void leave_finished(const struct run *run, struct error *error) {
+    const char *directory = run->sim->output.directory;
+    const struct clock_state *end = &run->resume.header.clock;
+    console_say("The run in %s has already finished, at step %" PRId64 ", t = %.9g.", directory,
+                end->step, end->time);
+    /* It may have been killed before it had tidied up. */
+    if (is_first_rank())
+        directory_rewind(directory, INT64_MAX, INT64_MAX, error);
+}
+
 static void carry_out(struct run *run, struct error *error) {
     const struct resume *resume = &run->resume;
     if (resume->beginning == BEGIN_NOTHING_TO_DO)
-        console_say("The run in %s has already finished, at step %" PRId64 ", t = %.9g.",
-                    run->sim->output.directory, resume->header.clock.step,
-                    resume->header.clock.time);
+        leave_finished(run, error);
     else if (open_device(run, error) &&
              (resume->beginning == BEGIN_AFRESH ? start_afresh : start_at_checkpoint)(run, error))
         step_and_sum_up(run, error);
@@ -125,6 +136,6 @@ bool run_case(const struct sim_case *sim, const struct arguments *arguments, str
     outputs_close(&run.outputs);
     backend_destroy(run.backend);
     device_close(run.device);
-    directory_unlock(&run.lock);
+    claim_release();
     return !failed(error);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "io/directory.h"
+#include "run/console.h"
 
 static size_t plane_bytes(const struct sim_case *sim, const struct box *box, int axis) {
     return (size_t)(box_cells(box) / box->count[axis]) * precision_bytes(sim->output.precision);
@@ -45,9 +46,7 @@ bool slices_allocate(struct slices *slices, const struct sim_case *sim, struct d
             struct slice_plane *plane = &slices->planes[slices->plane_count++];
             plane->series = series_of(sim, axis, place);
             plane->series.own = box_overlap(&plane->series.box, &own);
-            plane->xdmf =
-                xdmf_begin(path_in(sim->output.directory, slice_list_name(axis, place).text).text,
-                           &plane->series);
+            plane->xdmf = xdmf_begin(slice_list_name(axis, place).text, &plane->series);
             for (int i = 0; i < settings->field_count; i++, memory += plane_bytes(sim, &own, axis))
                 plane->snapshot.fields[i] = memory;
         }
@@ -121,12 +120,24 @@ bool slices_decide(const struct sim_case *sim, const char *checkpoint, double *c
     return ok;
 }
 
+/* A plane that the case no longer has is still one layer of the grid. */
+static bool relist_dropped(const struct slices *slices, int axis, int place, struct error *error) {
+    struct snapshot_series series = series_of(slices->sim, axis, place);
+    struct xdmf xdmf = xdmf_begin(slice_list_name(axis, place).text, &series);
+    bool ok = !file_exists(xdmf.path.text) ||
+              xdmf_relist(&xdmf, (int64_t)slices->count, console_warn, error);
+    xdmf_close(&xdmf);
+    return ok;
+}
+
 bool slices_relist(struct slices *slices, struct error *error) {
-    for (int i = 0; i < slices->plane_count; i++)
-        if (!xdmf_relist(&slices->planes[i].xdmf, slices->sim->output.directory,
-                         (int64_t)slices->count, error))
-            return false;
-    return true;
+    bool ok = true;
+    for (int i = 0; ok && i < slices->plane_count; i++)
+        ok = xdmf_relist(&slices->planes[i].xdmf, (int64_t)slices->count, console_warn, error);
+    for (int axis = 0; axis < 3; axis++)
+        for (int place = slices->sim->output.slices.count[axis]; ok && place < MAX_SLICES; place++)
+            ok = relist_dropped(slices, axis, place, error);
+    return ok;
 }
 
 void slices_close(struct slices *slices, struct device *device) {

@@ -34,7 +34,7 @@ void slices_add_array(struct slices *slices, struct checkpoint *checkpoint);
 /* Reads the checkpoint's count, if it has one. Refuses to continue a series with another plane. */
 bool slices_decide(const struct sim_case *sim, const char *checkpoint, double *count,
                    struct error *error);
-/* Takes the planes' lists back to `count`. */
+/* Takes the lists back to `count`, also those of planes that the case no longer has. */
 bool slices_relist(struct slices *slices, struct error *error);
 
 void slices_close(struct slices *slices, struct device *device);

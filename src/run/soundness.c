@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "io/claim.h"
 #include "io/directory.h"
 #include "run/console.h"
 
@@ -19,8 +20,8 @@ static const char *other_remedy(const struct sim_case *sim) {
 static bool report(const struct sim_case *sim, const struct clock *clock, const char *symptom,
                    struct error *error) {
     bool is_fixed = sim->time.dt > 0;
-    struct path checkpoint = path_in(sim->output.directory, CHECKPOINT_FILE);
-    bool has_checkpoint = clock->now.step > 0 && file_exists(checkpoint.text);
+    struct path checkpoint = shown_path(CHECKPOINT_FILE);
+    bool has_checkpoint = clock->now.step > 0 && file_exists(CHECKPOINT_FILE);
     return FAIL(
         error, EXIT_DIVERGED,
         "the solution diverged at step %" PRId64 ", time %.9g: %s.\n"

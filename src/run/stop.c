@@ -26,17 +26,24 @@ static void catch_signal(int number) {
     caught = number;
 }
 
+static bool is_under_nohup;
+
+static void look_for_nohup(void) {
+    struct sigaction inherited;
+    is_under_nohup = sigaction(SIGHUP, NULL, &inherited) == 0 && inherited.sa_handler == SIG_IGN;
+}
+
+/* Before any library is initialised: UCX, under MPI, takes SIGHUP for itself. */
+__attribute__((used, section(".preinit_array"))) static void (*const first)(void) = look_for_nohup;
+
 void stop_watch_for(double max_walltime) {
     deadline =
         stopwatch_seconds() + max_walltime - fmin(RESERVE_SHARE * max_walltime, LONGEST_RESERVE);
-    for (int i = 0; i < SIGNAL_COUNT; i++) {
-        int number = SIGNALS[i].number;
-        struct sigaction before, action = {.sa_handler = catch_signal, .sa_flags = SA_RESTART};
-        sigaction(number, NULL, &before);
-        bool is_under_nohup = number == SIGHUP && before.sa_handler == SIG_IGN;
-        if (!is_under_nohup)
-            sigaction(number, &action, NULL);
-    }
+    struct sigaction action = {.sa_handler = catch_signal, .sa_flags = SA_RESTART};
+    for (int i = 0; i < SIGNAL_COUNT; i++)
+        sigaction(SIGNALS[i].number, &action, NULL);
+    if (is_under_nohup)
+        signal(SIGHUP, SIG_IGN);
     /* A file-size limit then shows as a failed write, which can be explained. */
     signal(SIGXFSZ, SIG_IGN);
 }

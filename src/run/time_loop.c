@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/stopwatch.h"
+#include "io/claim.h"
 #include "parallel/ranks.h"
 #include "run/progress.h"
 #include "run/schedule.h"
@@ -26,7 +27,7 @@ static bool take_batch(struct outputs *outputs, struct stop snapshot, struct err
     int64_t stop_step = earlier(snapshot.step, earlier(slices.step, test));
     struct history_rows rows;
     backend_pause_at(backend, slices.time);
-    return backend_advance(backend, snapshot.time, stop_step, &rows, error) &&
+    return backend_advance(backend, snapshot.time, stop_step, &rows, error) && claim_check(error) &&
            history_append(&outputs->history, &rows, error) &&
            probe_files_append(&outputs->probes, backend, error) &&
            writer_poll(&outputs->writer, error) && soundness_check(sim, backend, error) &&
@@ -88,5 +89,5 @@ bool time_loop_run(struct outputs *outputs, struct summary *summary, struct erro
     return !reason || FAIL(error, EXIT_INTERRUPTED,
                            "stopped by %s at step %" PRId64 ", time %.9g, with a checkpoint in %s."
                            "\nRun the same command with --resume to continue.",
-                           reason, now->step, now->time, outputs->sim->output.directory);
+                           reason, now->step, now->time, shown_directory().text);
 }

@@ -21,7 +21,8 @@ static void check_round_trip(const struct sim_case *sim) {
     require(again, error.message);
     require(strcmp(case_resolved_text(sim), case_resolved_text(again)) == 0,
             case_resolved_text(sim));
-    require(case_differences(sim, again, error.message, sizeof error.message) == 0, error.message);
+    require(case_differences(sim, again, ALL_KEYS, error.message, sizeof error.message) == 0,
+            error.message);
     case_free(again);
 }
 

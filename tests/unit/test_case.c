@@ -84,7 +84,7 @@ static void the_resolved_case_reads_back_as_itself(void **state) {
 static void expect_differences(struct sim_case *now, int count, const char *line) {
     struct sim_case *before = CHANNEL(NULL);
     char list[1024];
-    assert_int_equal(case_differences(before, now, list, sizeof list), count);
+    assert_int_equal(case_differences(before, now, KEYS_OF_PHYSICS, list, sizeof list), count);
     if (!strstr(list, line))
         fail_msg("%s", list);
     case_free(before);

@@ -71,8 +71,13 @@ static void write_part(MPI_File file, const struct file_part *part, int *cause) 
 
 int transport_write(const char *path, const struct file_part *parts, int count) {
     int cause = 0;
+    /* ROMIO locks what it sieves, and aborts the job on a file system without locks. */
+    MPI_Info hints;
+    MPI_Info_create(&hints);
+    MPI_Info_set(hints, "romio_ds_write", "disable");
     MPI_File file;
-    note(MPI_File_open(world(), path, MPI_MODE_WRONLY, MPI_INFO_NULL, &file), &cause);
+    note(MPI_File_open(world(), path, MPI_MODE_WRONLY, hints, &file), &cause);
+    MPI_Info_free(&hints);
     if (on_any_rank(cause != 0))
         return cause;
     for (int i = 0; i < count; i++)

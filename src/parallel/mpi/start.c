@@ -19,8 +19,8 @@ MPI_Comm world(void) {
 
 /* Without a launcher MPI is slow to start, and on a login node it may not start at all. */
 static bool was_launched(void) {
-    static const char *const signs[] = {"OMPI_COMM_WORLD_", "PMI_",  "PMIX_", "SLURM_STEP_ID=",
-                                        "MV2_COMM_WORLD_",  "PALS_", "ALPS_", "JSM_"};
+    static const char *const signs[] = {
+        "OMPI_COMM_WORLD_", "PMI_", "PMIX_", "MV2_COMM_WORLD_", "PALS_", "ALPS_", "JSM_"};
     for (char **variable = environ; *variable; variable++)
         for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
             if (strncmp(*variable, signs[i], strlen(signs[i])) == 0)
@@ -57,9 +57,20 @@ static void survey_node(struct ranks *ranks) {
     MPI_Comm_free(&node);
 }
 
+/* Each task would run the whole case. In a shell under srun --pty, only one does. */
+static bool check_tasks_have_met(const struct ranks *ranks, struct error *error) {
+    const char *tasks = getenv("SLURM_STEP_NUM_TASKS");
+    return ranks->count > 1 || !tasks || strtol(tasks, NULL, 10) <= 1 || getenv("SLURM_PTY_PORT") ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "srun has started %s tasks, but MPI sees each alone. Give srun --mpi=pmix or "
+                "--mpi=pmi2, whichever the MPI library speaks, or use mpirun. If each task is "
+                "meant to run a case of its own, unset SLURM_STEP_NUM_TASKS",
+                tasks);
+}
+
 bool transport_start(struct ranks *ranks, struct error *error) {
     if (!was_launched())
-        return true;
+        return check_tasks_have_met(ranks, error);
     int level;
     if (MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &level) != MPI_SUCCESS)
         return FAIL(error, EXIT_DEVICE, "MPI did not start");
@@ -71,7 +82,7 @@ bool transport_start(struct ranks *ranks, struct error *error) {
     survey_node(ranks);
     ranks->allows_threads = level == MPI_THREAD_MULTIPLE;
     ranks->reaches_gpus = is_cuda_aware();
-    return true;
+    return check_tasks_have_met(ranks, error);
 }
 
 void transport_end(void) {
