@@ -196,3 +196,14 @@ def test_memory_does_not_grow_with_steps(run, monkeypatch):
             job.wait_for(lambda size=size: history.stat().st_size > size)
             resident_kb.append(process_figure(job, "status", "VmRSS"))
     assert resident_kb[1] - resident_kb[0] < 1000
+
+
+@pytest.mark.parametrize("layout", ["zyx", "xyz"])
+def test_cell_widths_weigh_a_mean_in_xarray(run, layout):
+    xarray = pytest.importorskip("xarray")
+    result = run(CHANNEL, {"output.layout": layout})
+    with xarray.open_dataset(result.snapshots[-1]) as last:
+        for axis in "xyz":
+            np.testing.assert_allclose(last.u[f"d{axis}"], np.diff(last[f"{axis}_face"]))
+        mean = (last.rho * last.u).weighted(last.dx * last.dy * last.dz).mean()
+    assert float(mean) == pytest.approx(result.history["momentum_x"][-1], rel=1e-13)

@@ -65,9 +65,11 @@ struct forcing_settings {
 };
 
 struct initial_settings {
-    char *file;              /* NULL where the formulas give the state */
-    struct gas_formulas gas; /* advection uses its u and w, wave its u */
-    struct formula *u_t;     /* wave */
+    char *file;                /* NULL where the formulas give the state */
+    struct gas_formulas gas;   /* advection uses its u and w, wave its u */
+    struct formula *u_t;       /* wave */
+    struct gas_formulas added; /* the perturbation, of which any formula may be NULL */
+    struct formula *added_u_t;
 };
 
 struct slice_settings {

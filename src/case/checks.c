@@ -213,6 +213,11 @@ static bool check_characteristic(const struct sim_case *sim, struct error *error
 }
 
 bool check_case(const struct sim_case *sim, struct error *error) {
+    const struct gas_formulas *added = &sim->initial.added;
+    if (added->rho && added->p && added->temperature)
+        return REFUSE("initial.perturbation.temperature",
+                      "initial.perturbation has rho, p and temperature; give at most two, and "
+                      "p = rho r T gives the third");
     return check_grid(sim, error) && check_characteristic(sim, error) &&
            check_boundaries(sim, error) && check_runge_kutta(sim, error) &&
            check_schedule(sim, error) && check_sampling(sim, error);

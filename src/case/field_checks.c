@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "case/characters.h"
 #include "case/sample.h"
 #include "case/source.h"
 
@@ -82,15 +83,20 @@ static bool refuse_cell(const struct sampled *s, int64_t cell, struct fault faul
     char key[64], what[160];
     snprintf(key, sizeof key, "%s.%s", s->group, name);
     snprintf(what, sizeof what, "%s", key);
+    bool is_initial = strcmp(s->group, "initial") == 0;
     if (!entry_find(sim, key)) {
-        bool from_file = sim->initial.file && strcmp(s->group, "initial") == 0;
+        bool from_file = sim->initial.file && is_initial;
         snprintf(key, sizeof key, "%s.%s", s->group, from_file ? "file" : "temperature");
         snprintf(what, sizeof what, "%s from %s", name, key);
     }
+    bool is_perturbed = false;
+    for (int n = 0; is_initial && n < sim->source->entry_count; n++)
+        is_perturbed |= starts_with(sim->source->entries[n].name, "initial.perturbation.");
     double value = s->values[fault.field * box_cells(s->box) + cell];
     bool by_precision = strncmp(fault.cause, "it must", strlen("it must")) != 0;
     return REFUSE_KEY(sim, key, error,
-                      "%s is %g in cell (%lld, %lld, %lld) at x = %g, y = %g, z = %g: %s%s", what,
+                      "%s%s is %g in cell (%lld, %lld, %lld) at x = %g, y = %g, z = %g: %s%s", what,
+                      is_perturbed ? ", with initial.perturbation," : "",
                       isnan(value) ? (double)NAN : value, i, j, k, grid_centre(&sim->grid, 0, i),
                       grid_centre(&sim->grid, 1, j), grid_centre(&sim->grid, 2, k), fault.cause,
                       !by_precision                        ? ""

@@ -49,7 +49,8 @@ CONDITION(sutherland_law, "gas.viscosity_law is sutherland",
 CONDITION(upwind, "scheme.flux is not central", sim->scheme.flux != FLUX_CENTRAL);
 CONDITION(hybrid, "scheme.flux is hybrid", sim->scheme.flux == FLUX_HYBRID);
 CONDITION(staged, "scheme.flux is not characteristic", sim->scheme.flux != FLUX_CHARACTERISTIC);
-CONDITION(no_file, "there is no initial.file", !sim->initial.file);
+CONDITION(no_file, "there is no initial.file (initial.perturbation adds to one)",
+          !sim->initial.file);
 CONDITION(probed, "there are output.probes", sim->output.probe_count > 0);
 CONDITION(sliced, "output.slices has a plane", slice_count(sim) > 0);
 CONDITION(averaged, "statistics has start, every_steps or tolerance",
@@ -108,6 +109,10 @@ static const char *default_precision(struct arena *arena, const struct sim_case 
     {KEY("output.slices." a, KEY_NUMBERS, output.slices.at[axis]), \
      LENGTH(output.slices.count[axis], MAX_SLICES), .may_change = true, \
      .help = "Positions of planes normal to " a ", each written as a series of its own."}
+
+#define PERTURBATION_KEY(field, member, for_models, more_help) \
+    {KEY("initial.perturbation." field, KEY_FIELD, initial.member), .models = (for_models), \
+     .help = "Added to the initial " field "." more_help}
 
 const struct key case_keys[] = {
     {KEY("model", KEY_CHOICE, model), .fallback = "navier-stokes", .choices = models,
@@ -209,7 +214,8 @@ const struct key case_keys[] = {
      .help = "Wave speed, above 0 everywhere."},
 
     {KEY("initial.file", KEY_FILE, initial.file),
-     .help = "An HDF5 snapshot or checkpoint to start from, in place of the formulas."},
+     .help = "A snapshot, a checkpoint, or your own HDF5 or NetCDF-4 file, to start from in place "
+             "of the formulas."},
     {KEY("initial.rho", KEY_FIELD, initial.gas.rho), .is_gas_state = true, .models = FOR_FLOW,
      .needs = &no_file, .help = "Density. Give two of rho, p and temperature."},
     {KEY("initial.p", KEY_FIELD, initial.gas.p), .is_gas_state = true, .models = FOR_FLOW,
@@ -224,6 +230,13 @@ const struct key case_keys[] = {
      .models = FOR_FLOW | FOR_ADVECTION, .needs = &no_file, .help = "Velocity along z."},
     {KEY("initial.u_t", KEY_FIELD, initial.u_t), .fallback = "0", .models = FOR_WAVE,
      .needs = &no_file, .help = "Rate of change of u."},
+    PERTURBATION_KEY("rho", added.rho, FOR_FLOW, " Alone, it leaves p as it is."),
+    PERTURBATION_KEY("p", added.p, FOR_FLOW, " Alone, it leaves rho as it is."),
+    PERTURBATION_KEY("temperature", added.temperature, FOR_FLOW, " Alone, it leaves p as it is."),
+    PERTURBATION_KEY("u", added.u, 0, ""),
+    PERTURBATION_KEY("v", added.v, FOR_FLOW, ""),
+    PERTURBATION_KEY("w", added.w, FOR_FLOW | FOR_ADVECTION, ""),
+    PERTURBATION_KEY("u_t", added_u_t, FOR_WAVE, ""),
 
     {KEY("output.directory", KEY_DIRECTORY, output.directory), .derive = default_directory,
      .fallback = "output/ and the case file's stem", .may_change = true,

@@ -11,14 +11,9 @@ int initial_field_count(const struct sim_case *sim) {
     return sim->model == MODEL_NAVIER_STOKES ? 5 : 2;
 }
 
-static void sample_gas(const struct sim_case *sim, const struct gas_formulas *gas,
-                       const struct formula_cells *cells, double *values) {
-    /* The temperature is first put in the place of whichever it stands for. */
-    const struct formula *formulas[] = {gas->rho ? gas->rho : gas->temperature, gas->u, gas->v,
-                                        gas->w, gas->p ? gas->p : gas->temperature};
-    int64_t count = box_cells(&cells->box);
-    for (int field = 0; field < 5; field++)
-        formula_evaluate(formulas[field], cells, values + field * count);
+/* A temperature stands in the place of p if `gas` has rho, and else in that of rho. */
+static void replace_temperature(const struct sim_case *sim, const struct gas_formulas *gas,
+                                int64_t count, double *values) {
     if (!gas->temperature)
         return;
     double *rho = values, *p = values + 4 * count, r = sim->gas.r;
@@ -31,6 +26,16 @@ static void sample_gas(const struct sim_case *sim, const struct gas_formulas *ga
     }
 }
 
+static void sample_gas(const struct sim_case *sim, const struct gas_formulas *gas,
+                       const struct formula_cells *cells, double *values) {
+    const struct formula *formulas[] = {gas->rho ? gas->rho : gas->temperature, gas->u, gas->v,
+                                        gas->w, gas->p ? gas->p : gas->temperature};
+    int64_t count = box_cells(&cells->box);
+    for (int field = 0; field < 5; field++)
+        formula_evaluate(formulas[field], cells, values + field * count);
+    replace_temperature(sim, gas, count, values);
+}
+
 void sample_initial(const struct sim_case *sim, const struct box *box, double *values) {
     const struct initial_settings *initial = &sim->initial;
     if (sim->model == MODEL_NAVIER_STOKES) {
@@ -40,6 +45,34 @@ void sample_initial(const struct sim_case *sim, const struct box *box, double *v
     sample_formula(sim, initial->gas.u, box, values);
     sample_formula(sim, sim->model == MODEL_WAVE ? initial->u_t : initial->gas.w, box,
                    values + box_cells(box));
+}
+
+static void add_formula(const struct sim_case *sim, const struct formula *formula,
+                        const struct box *box, double *values, double *scratch) {
+    if (!formula)
+        return;
+    sample_formula(sim, formula, box, scratch);
+    for (int64_t i = 0; i < box_cells(box); i++)
+        values[i] += scratch[i];
+}
+
+void sample_perturbation(const struct sim_case *sim, const struct box *box, double *values,
+                         double *scratch) {
+    const struct gas_formulas *gas = &sim->initial.added;
+    int64_t count = box_cells(box);
+    if (sim->model != MODEL_NAVIER_STOKES) {
+        add_formula(sim, gas->u, box, values, scratch);
+        add_formula(sim, gas->w ? gas->w : sim->initial.added_u_t, box, values + count, scratch);
+        return;
+    }
+    const struct formula *formulas[] = {gas->rho, gas->u, gas->v, gas->w, gas->p};
+    double *rho = values, *p = values + 4 * count, *follower = gas->rho ? p : rho, r = sim->gas.r;
+    for (int64_t i = 0; gas->temperature && i < count; i++)
+        follower[i] = p[i] / (r * rho[i]);
+    add_formula(sim, gas->temperature, box, follower, scratch);
+    for (int field = 0; field < 5; field++)
+        add_formula(sim, formulas[field], box, values + field * count, scratch);
+    replace_temperature(sim, gas, count, values);
 }
 
 void sample_inflow(const struct sim_case *sim, int axis, int side, const struct box *box,

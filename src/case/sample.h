@@ -18,7 +18,11 @@ int initial_field_count(const struct sim_case *sim);
 /* The initial fields, one after the other, each of box_cells(box) values. */
 void sample_initial(const struct sim_case *sim, const struct box *box, double *values);
 
-/* Likewise rho, u, v, w, p on an inflow face. `box` is one cell thick along `axis`. */
+/* Adds `initial.perturbation` to such fields. `scratch` has room for one of them. */
+void sample_perturbation(const struct sim_case *sim, const struct box *box, double *values,
+                         double *scratch);
+
+/* As sample_initial: rho, u, v, w, p on an inflow face. `box` is one cell thick along `axis`. */
 void sample_inflow(const struct sim_case *sim, int axis, int side, const struct box *box,
                    double *values);
 

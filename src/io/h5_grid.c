@@ -6,10 +6,12 @@
 
 const char *const CENTRE_NAMES[3] = {"x", "y", "z"};
 const char *const FACE_NAMES[3] = {"x_face", "y_face", "z_face"};
+static const char *const WIDTH_NAMES[3] = {"dx", "dy", "dz"};
 
-static void add_axis(struct h5_file *file, const char *name, const struct grid *grid, int axis,
-                     int64_t first, int64_t count,
-                     double (*position)(const struct grid *, int, int64_t)) {
+/* A scale of its own, or else a dataset along `scale`. */
+static void add_line(struct h5_file *file, const char *name, const char *scale,
+                     const struct grid *grid, int axis, int64_t first, int64_t count,
+                     double (*measure)(const struct grid *, int, int64_t)) {
     if (file->cause != 0)
         return;
     double *values = malloc((size_t)count * sizeof *values);
@@ -18,22 +20,28 @@ static void add_axis(struct h5_file *file, const char *name, const struct grid *
         return;
     }
     for (int64_t index = 0; index < count; index++)
-        values[index] = position(grid, axis, first + index);
-    h5_close_dataset(file, h5_add_scale(file, name, count, values));
+        values[index] = measure(grid, axis, first + index);
+    hid_t line =
+        scale ? h5_add_array(file, name, H5T_NATIVE_DOUBLE, 1, &(hsize_t){(hsize_t)count}, values)
+              : h5_add_scale(file, name, count, values);
+    if (scale)
+        h5_attach_scale(file, line, 0, scale);
+    h5_close_dataset(file, line);
     free(values);
+}
+
+void h5_add_cells(struct h5_file *file, const struct grid *grid, int axis, int64_t first,
+                  int64_t count) {
+    add_line(file, CENTRE_NAMES[axis], NULL, grid, axis, first, count, grid_centre);
+    add_line(file, WIDTH_NAMES[axis], CENTRE_NAMES[axis], grid, axis, first, count, grid_width);
 }
 
 void h5_add_grid(struct h5_file *file, const struct grid *grid, const struct box *box) {
     for (int axis = 0; axis < 3; axis++) {
-        add_axis(file, CENTRE_NAMES[axis], grid, axis, box->start[axis], box->count[axis],
-                 grid_centre);
-        add_axis(file, FACE_NAMES[axis], grid, axis, box->start[axis], box->count[axis] + 1,
-                 grid_face);
+        int64_t first = box->start[axis], count = box->count[axis];
+        h5_add_cells(file, grid, axis, first, count);
+        add_line(file, FACE_NAMES[axis], NULL, grid, axis, first, count + 1, grid_face);
     }
-}
-
-void h5_add_centres(struct h5_file *file, const struct grid *grid, int axis) {
-    add_axis(file, CENTRE_NAMES[axis], grid, axis, 0, grid->n[axis], grid_centre);
 }
 
 void h5_attach_scale(struct h5_file *file, hid_t dataset, int dimension, const char *scale) {

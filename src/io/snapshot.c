@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "io/directory.h"
 #include "io/h5_grid.h"
@@ -70,9 +68,9 @@ static void add_header(struct h5_file *file, const struct sim_case *sim,
     h5_close_dataset(file, h5_add_array(file, "time", H5T_NATIVE_DOUBLE, 0, NULL, &contents->time));
 }
 
-/* The attribute makes `time` a coordinate in xarray, so that a series concatenates along it. */
-static void close_at_time(struct h5_file *file, hid_t dataset) {
-    h5_set_text(file, dataset, "coordinates", "time");
+/* The attribute makes these datasets coordinates in xarray. A series concatenates along `time`. */
+static void close_with(struct h5_file *file, hid_t dataset, const char *coordinates) {
+    h5_set_text(file, dataset, "coordinates", coordinates);
     h5_close_dataset(file, dataset);
 }
 
@@ -86,7 +84,7 @@ static void add_field(struct h5_file *file, const struct sim_case *sim,
                                  layout, &own, values);
     for (int dimension = 0; dimension < 3; dimension++)
         h5_attach_scale(file, dataset, dimension, CENTRE_NAMES[layout_axis(layout, dimension)]);
-    close_at_time(file, dataset);
+    close_with(file, dataset, "time dx dy dz");
 }
 
 static void add_quantiles(struct h5_file *file, const struct sim_case *sim,
@@ -101,7 +99,7 @@ static void add_quantiles(struct h5_file *file, const struct sim_case *sim,
             h5_add_array(file, name, H5T_NATIVE_DOUBLE, 2, shape, snapshot->quantiles[i]);
         h5_attach_scale(file, dataset, 0, "z");
         h5_attach_scale(file, dataset, 1, "quantile");
-        close_at_time(file, dataset);
+        close_with(file, dataset, "time dz");
     }
 }
 
@@ -129,21 +127,21 @@ static hid_t open_snapshot(const char *directory, const struct snapshot_series *
 
 bool snapshot_describe(const char *directory, const struct snapshot_series *series, int64_t index,
                        struct snapshot_contents *contents) {
-    *contents = (struct snapshot_contents){.index = index};
+    *contents = (struct snapshot_contents){.index = index, .layout = LAYOUT_ZYX};
     hid_t file = open_snapshot(directory, series, index);
-    char *layout = h5_get_text(file, "layout");
-    bool ok = layout && h5_get_number(file, "time", H5T_NATIVE_DOUBLE, &contents->time) &&
+    bool ok = h5_get_number(file, "time", H5T_NATIVE_DOUBLE, &contents->time) &&
               h5_get_number(file, "step", H5T_NATIVE_INT64, &contents->step);
-    contents->layout = ok && strcmp(layout, "xyz") == 0 ? LAYOUT_XYZ : LAYOUT_ZYX;
     for (enum field field = 0; ok && field < FIELD_COUNT; field++) {
         struct h5_array array;
         if (h5_has(file, field_name(field)) && h5_open_array(file, field_name(field), &array)) {
             contents->has_field[field] = true;
             contents->precision = array.precision;
+            /* Not from the attribute: HDF5 may never return from a damaged text. */
+            if (h5_has(file, snapshot_view_of(field, LAYOUT_XYZ).text))
+                contents->layout = LAYOUT_XYZ;
             H5Dclose(array.id);
         }
     }
-    free(layout);
     H5Fclose(file);
     return ok;
 }

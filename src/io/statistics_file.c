@@ -25,6 +25,7 @@ static void add_results(struct h5_file *file, const struct sim_case *sim, const 
         hid_t dataset = h5_add_array(file, name, H5T_NATIVE_DOUBLE, 1, &(hsize_t){(hsize_t)planes},
                                      values + profile_offset(which, planes));
         h5_attach_scale(file, dataset, 0, CENTRE_NAMES[2]);
+        h5_set_text(file, dataset, "coordinates", "dz");
         h5_close_dataset(file, dataset);
     }
 }
@@ -41,7 +42,7 @@ bool statistics_file_write(const struct sim_case *sim, const struct averages *av
     set_real(&file, "start_time", log->start_time);
     set_real(&file, "end_time", log->end_time);
     h5_set_text(&file, file.id, "verdict", verdict_name(sim, log));
-    h5_add_centres(&file, &sim->grid, 2);
+    h5_add_cells(&file, &sim->grid, 2, 0, averages->planes);
     add_results(&file, sim, "", values);
     add_results(&file, sim, "_error", values + profile_offset(PROFILE_COUNT, averages->planes));
     free(values);

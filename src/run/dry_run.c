@@ -69,7 +69,7 @@ static void say_disk(const struct sim_case *sim, double steps, double end) {
     double periods = periods_in(output->interval, output->every_steps, steps, end);
     double snapshots = 1 + ceil(periods - CLOCK_SLACK);
     double snapshot = (double)outputs_snapshot_bytes(sim, grid_cells(&sim->grid)) +
-                      FILE_OVERHEAD_BYTES + 2.0 * sizeof(double) * (double)(n[0] + n[1] + n[2]);
+                      FILE_OVERHEAD_BYTES + 3.0 * sizeof(double) * (double)(n[0] + n[1] + n[2]);
     double checkpoint = (double)(outputs_checkpoint_bytes(sim, grid_cells(&sim->grid)) +
                                  backend_averages_bytes(sim)) +
                         FILE_OVERHEAD_BYTES;

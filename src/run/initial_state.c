@@ -26,7 +26,7 @@ static bool visit_all(const struct sim_case *sim, const struct box *boxes, int c
     if (sim->initial.file && !file)
         return false;
     bool turns = file && initial_file_is_turned(file);
-    double *values = malloc(sizeof *values * BACKEND_UPLOAD_CELLS * MAX_INITIAL_FIELDS);
+    double *values = malloc(sizeof *values * BACKEND_UPLOAD_CELLS * (MAX_INITIAL_FIELDS + 1));
     bool ok = values || FAIL(error, EXIT_DEVICE, "out of host memory");
     for (int i = 0; i < count; i++) {
         struct box whole = turned_if(turns, boxes[i]);
@@ -36,6 +36,9 @@ static bool visit_all(const struct sim_case *sim, const struct box *boxes, int c
                 ok = initial_file_sample(file, &piece, values, error);
             else
                 sample_initial(sim, &piece, values);
+            if (ok)
+                sample_perturbation(sim, &piece, values,
+                                    values + MAX_INITIAL_FIELDS * box_cells(&piece));
             ok = ok && stop_check_set_up(error) && visit(context, &piece, values, error);
         }
     }
