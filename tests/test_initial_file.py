@@ -106,6 +106,33 @@ def test_extrapolation_keeps_the_gas_positive(run, tmp_path):
     assert start["rho"].min() == 0.5
 
 
+@pytest.mark.parametrize("added", ["u v w", "rho", "p", "temperature", "rho temperature", "rho p"])
+def test_a_perturbation_is_added_to_the_file(run, tmp_path, added):
+    gas = linear_gas(centres(8), centres(6), centres(10))
+    settings = {"initial.file": write(tmp_path / "own.h5", **gas), "time.steps": 0}
+    settings |= {f"initial.perturbation.{name}": "0.1*sin(x)" for name in added.split()}
+    start = run(CHANNEL, settings | {"gas.r": 2}).snapshot()
+    gas["T"] = gas["p"] / (2 * gas["rho"])
+    names = set(added.replace("temperature", "T").split())
+    kept = {"u", "v", "w"} | ({"rho"} if names == {"p"} else {"p"} if len(names) != 2 else set())
+    for name in names | kept:
+        change = 0.1 * np.sin(start["x"]) if name in names else 0
+        np.testing.assert_allclose(start[name], gas[name] + change, atol=1e-13, err_msg=name)
+
+
+@pytest.mark.parametrize(("model", "name"), [("advection", "w"), ("wave", "u"), ("wave", "u_t")])
+def test_a_perturbation_equals_a_sum_of_formulas(run, model, name):
+    apart = run(CASES[model], {f"initial.{name}": "0.1*y", f"initial.perturbation.{name}": "x/9"})
+    assert_same_results(apart, run(CASES[model], {f"initial.{name}": "0.1*y + x/9"}))
+
+
+def test_a_bad_perturbation_is_named(run):
+    message = run(CHANNEL, {"initial.perturbation.rho": -2}, expect=2).process.stderr
+    assert "with initial.perturbation, is -1" in message
+    settings = {f"initial.perturbation.{name}": 0 for name in ("rho", "p", "temperature")}
+    assert "at most two" in run(CHANNEL, settings, expect=2).process.stderr
+
+
 ONES = np.ones((1, 1, 8))
 GAS = {"rho": ONES, "u": ONES, "p": ONES}
 
@@ -118,7 +145,7 @@ GAS = {"rho": ONES, "u": ONES, "p": ONES}
         ({**GAS, "p": np.ones((1, 1, 7))}, "differs in shape"),
         ({**GAS, "p": "text"}, "not an array of numbers"),
         ({**GAS, "x": np.arange(5)}, "1-D array of 8 numbers"),
-        ({**GAS, "x": -np.arange(8)}, "must increase"),
+        ({**GAS, "x": np.arange(8) % 5}, "must increase or decrease"),
         ({**GAS, "u": ONES * np.nan}, "initial.file"),
         ({**GAS, "rho": -ONES}, "positive"),
         ({name: ONES.T for name in GAS}, "set its root attribute layout"),

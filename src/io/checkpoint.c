@@ -119,7 +119,7 @@ static bool read_box(const struct h5_array *array, const struct box *box, void *
     struct h5_part part = {0};
     for (int axis = 0; axis < 3; axis++) {
         part.start[2 - axis] = (hsize_t)box->start[axis];
-        part.count[2 - axis] = part.memory_shape[2 - axis] = (hsize_t)box->count[axis];
+        part.count[2 - axis] = (hsize_t)box->count[axis];
     }
     return h5_read_part(array, &part, h5_real_type(array->precision), values);
 }

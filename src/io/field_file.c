@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "case/characters.h"
 #include "io/checkpoint.h"
 
 bool field_file_open(struct field_file *file, const char *path, struct error *error) {
@@ -15,6 +16,13 @@ bool field_file_open(struct field_file *file, const char *path, struct error *er
         return FAIL(error, EXIT_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
     if (!S_ISREG(status.st_mode))
         return FAIL(error, EXIT_BAD_INPUT, "%s is not a file; name a snapshot or a checkpoint",
+                    path);
+    char start[4];
+    file_read_start(path, start, sizeof start);
+    if (strcmp(start, "CDF") == 0)
+        return FAIL(error, EXIT_FILE,
+                    "cannot read %s: it is NetCDF-3 (classic), not HDF5. Save it as NetCDF-4, as "
+                    "xarray does with the engine h5netcdf or netcdf4",
                     path);
     file->id = h5_open(path);
     if (file->id < 0)
@@ -27,7 +35,7 @@ bool field_file_open(struct field_file *file, const char *path, struct error *er
 
 void field_file_close(struct field_file *file) {
     for (int i = 0; i < file->count; i++)
-        H5Dclose(file->fields[i].id);
+        H5Dclose(file->fields[i].variable.array.id);
     for (int axis = 0; axis < 3; axis++)
         free(file->centres[axis]);
     if (file->checkpoint_case)
@@ -36,57 +44,65 @@ void field_file_close(struct field_file *file) {
         H5Fclose(file->id);
 }
 
+bool field_file_has(const struct field_file *file, const char *name) {
+    return h5_has(file->id, name) &&
+           !starts_with(h5_get_word(file->id, name, "NAME").text, "This is a netCDF dimension but");
+}
+
 bool field_file_add(struct field_file *file, const char *name, struct error *error) {
-    struct h5_array *field = &file->fields[file->count], *first = file->fields;
-    if (!h5_has(file->id, name))
-        return FAIL(error, EXIT_BAD_INPUT, "%s has no dataset %s", file->path, name);
-    if (!h5_open_array(file->id, name, field))
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "%s in %s is not an array of numbers with 1 to 3 dimensions", name, file->path);
-    file->count++;
-    return (field->rank == first->rank &&
-            memcmp(field->shape, first->shape, sizeof field->shape) == 0) ||
-           FAIL(error, EXIT_BAD_INPUT, "%s in %s differs in shape from the other fields", name,
-                file->path);
+    if (!field_file_has(file, name))
+        return FAIL(error, EXIT_BAD_INPUT, "%s has no dataset %s in its root group", file->path,
+                    name);
+    return variable_open(&file->fields[file->count++].variable, file->id, file->path, name, error);
 }
 
-void field_file_strides(const struct field_file *file, const struct box *window,
-                        int64_t strides[3]) {
-    int64_t stride = 1;
-    strides[0] = strides[1] = strides[2] = 0;
-    for (int dimension = file->fields[0].rank - 1; dimension >= 0; dimension--) {
-        strides[file->axis_of[dimension]] = stride;
-        stride *= window->count[file->axis_of[dimension]];
+/* The cells that lie in one periodic image of the file. `window` counts from the image's start. */
+static bool read_image(const struct field_file *file, const struct stored_field *field,
+                       const struct box *window, double *stored, double *values,
+                       struct error *error) {
+    struct box cells =
+        box_overlap(window, &(struct box){.count = {file->n[0], file->n[1], file->n[2]}});
+    if (box_cells(&cells) == 0)
+        return true;
+    struct h5_part part;
+    int64_t strides[3] = {0}, first = 0, size = 1;
+    for (int d = field->variable.array.rank - 1; d >= 0; d--) {
+        int axis = field->axis_of[d];
+        int64_t start = 0, count = 1;
+        if (axis != NO_AXIS) {
+            bool is_reversed = file->is_reversed[axis];
+            count = cells.count[axis];
+            start = is_reversed ? file->n[axis] - cells.start[axis] - count : cells.start[axis];
+            strides[axis] = is_reversed ? -size : size;
+            first += is_reversed ? (count - 1) * size : 0;
+        }
+        part.start[d] = (hsize_t)start;
+        part.count[d] = (hsize_t)count;
+        size *= count;
     }
-}
-
-/* The part of the window that lies in one periodic image of the file. False if none does. */
-static bool part_in_image(const struct field_file *file, const struct box *window, int image,
-                          struct h5_part *part) {
-    for (int dimension = 0; dimension < file->fields[0].rank; dimension++, image /= 3) {
-        int axis = file->axis_of[dimension];
-        int64_t n = file->n[axis], start = window->start[axis] + (image % 3 - 1) * n;
-        int64_t low = start > 0 ? start : 0, end = start + window->count[axis];
-        int64_t high = end < n ? end : n;
-        if (low >= high)
-            return false;
-        part->start[dimension] = (hsize_t)low;
-        part->count[dimension] = (hsize_t)(high - low);
-        part->memory_start[dimension] = (hsize_t)(low - start);
-        part->memory_shape[dimension] = (hsize_t)window->count[axis];
-    }
-    return image == 0;
+    if (!variable_read(&field->variable, &part, stored, error))
+        return false;
+    for (int64_t k = 0; k < cells.count[2]; k++)
+        for (int64_t j = 0; j < cells.count[1]; j++) {
+            int64_t row = (cells.start[2] + k - window->start[2]) * window->count[1] +
+                          cells.start[1] + j - window->start[1];
+            double *to = values + row * window->count[0] + cells.start[0] - window->start[0];
+            for (int64_t i = 0; i < cells.count[0]; i++)
+                to[i] = stored[first + i * strides[0] + j * strides[1] + k * strides[2]];
+        }
+    return true;
 }
 
 bool field_file_read(const struct field_file *file, int field, const struct box *window,
                      double *values, struct error *error) {
-    for (int image = 0; image < 3 * 3 * 3; image++) {
-        struct h5_part part;
-        if (part_in_image(file, window, image, &part) &&
-            !h5_read_part(&file->fields[field], &part, H5T_NATIVE_DOUBLE, values))
-            return FAIL(error, EXIT_FILE,
-                        "cannot read %s: it is damaged, or needs a filter that this HDF5 lacks",
-                        file->path);
+    double *stored = malloc((size_t)box_cells(window) * sizeof *stored);
+    bool ok = stored || FAIL(error, EXIT_DEVICE, "out of host memory");
+    for (int image = 0; ok && image < 3 * 3 * 3; image++) {
+        struct box moved = *window;
+        for (int axis = 0, rest = image; axis < 3; axis++, rest /= 3)
+            moved.start[axis] += (rest % 3 - 1) * file->n[axis];
+        ok = read_image(file, &file->fields[field], &moved, stored, values, error);
     }
-    return true;
+    free(stored);
+    return ok;
 }

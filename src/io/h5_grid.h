@@ -1,5 +1,4 @@
-/* A grid in an HDF5 file: cell centres x, y, z, widths dx, dy, dz and faces x_face, y_face, z_face.
- */
+/* A grid in an HDF5 file: cell centres x, widths dx and faces x_face, and likewise for y and z. */
 #pragma once
 
 #include "io/h5_write.h"

@@ -6,16 +6,30 @@
 /* Negative on failure. */
 hid_t h5_open(const char *path);
 
-/* False unless the attribute holds exactly one number. */
-bool h5_get_number(hid_t object, const char *name, hid_t type, void *value);
+/* How many the attribute holds; negative unless that is from 1 to `most`. */
+int h5_get_numbers(hid_t object, const char *name, hid_t type, void *values, int most);
+
+static inline bool h5_get_number(hid_t object, const char *name, hid_t type, void *value) {
+    return h5_get_numbers(object, name, type, value, 1) == 1;
+}
+
 /* For the caller to free. NULL unless the attribute holds one string. */
 char *h5_get_text(hid_t object, const char *name);
 
-/* A dataset of numbers with at most three dimensions. */
+struct h5_word {
+    char text[256];
+};
+
+/* The start of such a string on the object at `path`. Empty without one, "?" if unreadable. */
+struct h5_word h5_get_word(hid_t file, const char *path, const char *name);
+
+enum { MAX_RANK = 8 };
+
+/* A dataset of numbers. */
 struct h5_array {
     hid_t id;
     int rank;
-    hsize_t shape[3];
+    hsize_t shape[MAX_RANK];
     enum precision precision;
 };
 
@@ -23,11 +37,14 @@ bool h5_has(hid_t file, const char *name);
 /* Close it with H5Dclose, unless this fails. */
 bool h5_open_array(hid_t file, const char *name, struct h5_array *array);
 
-/* A part of an array, and where it goes in a larger one in memory. In the file's order. */
+/* The path of a dimension's scale, or else its label. Empty without either, "?" if unreadable. */
+struct h5_word h5_dimension_name(const struct h5_array *array, int dimension);
+
+/* A part of an array, in the file's order. */
 struct h5_part {
-    hsize_t start[3], count[3];
-    hsize_t memory_start[3], memory_shape[3];
+    hsize_t start[MAX_RANK], count[MAX_RANK];
 };
 
+hsize_t h5_part_size(const struct h5_array *array, const struct h5_part *part);
 bool h5_read_part(const struct h5_array *array, const struct h5_part *part, hid_t type,
                   void *values);

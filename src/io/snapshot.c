@@ -150,7 +150,7 @@ bool snapshot_position(const char *directory, const struct snapshot_series *seri
                        int axis, double *position) {
     hid_t file = open_snapshot(directory, series, index);
     struct h5_array centres;
-    struct h5_part first = {.count = {1}, .memory_shape = {1}};
+    struct h5_part first = {.count = {1}};
     bool ok = h5_open_array(file, CENTRE_NAMES[axis], &centres);
     if (ok) {
         ok = centres.rank == 1 && h5_read_part(&centres, &first, H5T_NATIVE_DOUBLE, position);

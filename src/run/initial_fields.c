@@ -23,8 +23,8 @@ static struct wanted want_for_flow(const struct sim_case *sim, const struct fiel
     }
     for (int axis = 0; axis < 3; axis++)
         wanted.is_optional[INITIAL_VELOCITY + axis] = sim->grid.n[axis] == 1;
-    bool has_p = h5_has(file->id, "p");
-    if (h5_has(file->id, "T") && has_p != h5_has(file->id, "rho")) {
+    bool has_p = field_file_has(file, "p");
+    if (field_file_has(file, "T") && has_p != field_file_has(file, "rho")) {
         fields->form = has_p ? GAS_T_FOR_RHO : GAS_T_FOR_P;
         wanted.names[has_p ? INITIAL_RHO : INITIAL_P] = "T";
     }
@@ -43,7 +43,7 @@ bool initial_fields_choose(const struct sim_case *sim, struct field_file *file,
     else if (sim->model == MODEL_ADVECTION)
         wanted = (struct wanted){{"u", "w"}, {false, sim->grid.n[2] == 1}};
     for (int i = 0; i < initial_field_count(sim); i++) {
-        bool is_absent = wanted.is_optional[i] && !h5_has(file->id, wanted.names[i]);
+        bool is_absent = wanted.is_optional[i] && !field_file_has(file, wanted.names[i]);
         fields->dataset[i] = is_absent ? -1 : file->count;
         if (!is_absent && !field_file_add(file, wanted.names[i], error))
             return false;

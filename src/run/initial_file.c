@@ -28,7 +28,8 @@ struct initial_file *initial_file_open(const struct sim_case *sim, struct error 
     struct error cause = {0};
     if (field_file_open(&source->file, sim->initial.file, &cause) &&
         initial_fields_choose(sim, &source->file, &source->fields, &cause) &&
-        field_file_find_grid(&source->file, &sim->grid, &cause))
+        field_file_find_axes(&source->file, &sim->grid, &cause) &&
+        field_file_find_centres(&source->file, &sim->grid, &cause))
         return source;
     const char *place = case_locate(sim, "initial.file");
     error_record(error, cause.code, "%s: %s", place, cause.message);
@@ -43,8 +44,11 @@ void initial_file_close(struct initial_file *source) {
 }
 
 bool initial_file_is_turned(const struct initial_file *source) {
-    const struct field_file *file = &source->file;
-    return file->axis_of[0] < file->axis_of[file->fields[0].rank - 1];
+    return source->file.is_turned;
+}
+
+const char *initial_file_doubt(const struct initial_file *source) {
+    return source->file.doubt[0] ? source->file.doubt : NULL;
 }
 
 /* The file's cells that `part` needs. Here and below, `part` counts from the start of the box. */
@@ -74,9 +78,9 @@ static bool load_window(struct initial_file *source, const struct box *window,
 static void interpolate_part(const struct initial_file *source, const struct box *part,
                              const struct box *window, double *values) {
     const int64_t *size = source->box.count;
-    int64_t strides[3], cells = box_cells(part);
+    int64_t strides[3] = {1, window->count[0], window->count[0] * window->count[1]};
+    int64_t cells = box_cells(part);
     int count = initial_field_count(source->sim);
-    field_file_strides(&source->file, window, strides);
 #pragma omp parallel for
     for (int64_t cell = 0; cell < cells; cell++) {
         int64_t rest = cell, from = 0, to = 0, stride = 1;
@@ -106,10 +110,9 @@ static bool sample_part(struct initial_file *source, const struct box *part, dou
         return true;
     }
     /* Across the file's slowest axis that can be cut, which keeps the reads long. */
-    int dimension = 0;
-    while (part->count[source->file.axis_of[dimension]] == 1)
-        dimension++;
-    int axis = source->file.axis_of[dimension];
+    int axis = source->file.is_turned ? 0 : 2;
+    while (part->count[axis] == 1)
+        axis += source->file.is_turned ? 1 : -1;
     struct box first = *part, second = *part;
     first.count[axis] /= 2;
     second.start[axis] += first.count[axis];

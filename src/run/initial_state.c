@@ -6,6 +6,7 @@
 
 #include "case/sample.h"
 #include "parallel/ranks.h"
+#include "run/console.h"
 #include "run/initial_fields.h"
 #include "run/initial_file.h"
 #include "run/stop.h"
@@ -13,6 +14,8 @@
 /* Sees one piece of the initial fields, as sample_initial lays them out. */
 typedef bool visitor(void *context, const struct box *piece, const double *values,
                      struct error *error);
+
+static visitor inspect;
 
 static struct box turned_if(bool turns, struct box box) {
     return !turns ? box
@@ -25,6 +28,8 @@ static bool visit_all(const struct sim_case *sim, const struct box *boxes, int c
     struct initial_file *file = sim->initial.file ? initial_file_open(sim, error) : NULL;
     if (sim->initial.file && !file)
         return false;
+    if (file && visit == inspect && initial_file_doubt(file))
+        console_warn("%s: %s", case_locate(sim, "initial.file"), initial_file_doubt(file));
     bool turns = file && initial_file_is_turned(file);
     double *values = malloc(sizeof *values * BACKEND_UPLOAD_CELLS * (MAX_INITIAL_FIELDS + 1));
     bool ok = values || FAIL(error, EXIT_DEVICE, "out of host memory");
