@@ -66,6 +66,13 @@ def test_re_tau_under_a_force(run):
     assert figure(run(case, channel_at(0.01, 3000), flags=CHECK), "Re_tau = #,") == 180
 
 
+def test_a_line_stays_laminar(run):
+    # Poiseuille's wall stress is 3 mu U / h.
+    checked = run(CHANNEL, channel_at(0.01, 30000) | {"grid.nx": 1, "grid.ny": 1}, flags=CHECK)
+    assert figure(checked, "Re_tau = #, estimated for laminar") == 300
+    assert "dx+" not in checked.process.stdout
+
+
 def test_a_grid_far_beyond_this_machine(run):
     grid = {"grid.nx": 16384, "grid.ny": 16384, "grid.nz": 16384}
     checked = run(CHANNEL, {**channel_at(1.5, 3000), **grid}, flags=CHECK)

@@ -198,6 +198,57 @@ def test_one_wall_has_the_whole_height(run):
     np.testing.assert_allclose(ours["z_plus"], (1 + ours["z"]) * ours["re_tau"])
 
 
+COUETTE = """
+grid = { nz = 16; lz = 1; }; time = { end = 20; }; gas = { viscosity = 0.1; r = 4; };
+boundary = { z = { type = "wall"; temperature = 1; }; };
+initial = { rho = 1; temperature = 1; }; statistics = { start = 15; };
+"""
+
+
+@pytest.mark.parametrize("velocity", ["1,0,0", "0,1,0", "0.6,-0.8,0"])
+def test_wall_units_follow_the_direction_of_the_stress(run, velocity):
+    ours = read(run(COUETTE, {"boundary.z_max.velocity": velocity}))
+    assert ours["cf"] == pytest.approx(2 * 0.1 / 0.5**2, rel=1e-4)
+    np.testing.assert_allclose(ours["u_plus"], ours["z_plus"], rtol=1e-4)
+
+
+@pytest.mark.parametrize("settings", [{}, {"initial.u": "1e-13*z", "boundary.z.temperature": 1.1}])
+def test_a_gas_at_rest_has_no_wall_units(run, settings):
+    result = run(COUETTE, settings)
+    assert not {"cf", "cf_error", "b_q", "z_plus", "u_plus"} & read(result).keys()
+    assert "friction" not in result.process.stdout
+
+
+def test_there_is_no_cf_without_a_net_flow(run):
+    ours = read(run(COUETTE, {"boundary.z_max.velocity": "1,0,0", "forcing.bulk_velocity": 0}))
+    assert "cf" not in ours
+    assert ours["tau_wall"] == pytest.approx(0.1 * (2 + 4) / 2, rel=0.02)
+
+
+def test_a_growing_boundary_layer_is_not_turbulent(run):
+    result = run("""
+    grid = { nx = 24; nz = 16; lx = 2; lz = 1; }; time = { end = 120; };
+    gas = { viscosity = 0.01; };
+    boundary = { x_min = { type = "inflow"; u = 0.5; rho = 1; p = 1; }; z_max = "slip";
+                 x_max = { type = "outflow"; p = 1; };
+                 z_min = { type = "wall"; temperature = 1; }; };
+    initial = { rho = 1; u = 0.5; p = 1; }; statistics = { start = 60; };""")
+    assert "verdict" not in result.summary | read(result)
+    assert "no verdict on the flow, since x is not periodic" in result.process.stdout
+    assert "along x, which is not periodic" in result.process.stderr
+
+
+def test_vortices_in_a_plane_are_not_turbulent(run):
+    result = run(noisy_case((8, 8, 1)), {"scheme.flux": "central", "time.steps": 100})
+    assert "no verdict on the flow, since the grid is not 3-D" in result.process.stdout
+
+
+def test_a_duct_gets_a_warning_and_no_channel_estimate(run):
+    duct = run(CHANNEL, AVERAGED | {"boundary.y": "wall"}, flags=["--check"]).process
+    assert "across the walls on y" in duct.stderr
+    assert "Re_tau" not in duct.stdout
+
+
 def test_tolerance_ends_the_run_at_one_step_however_it_is_divided(run):
     straight = run(POISEUILLE)
     ours, steps = read(straight), straight.summary["steps"]
@@ -300,6 +351,8 @@ def test_file_opens_in_xarray(run):
     with xarray.open_dataset(run(CHANNEL, AVERAGED).directory / "statistics.h5") as data:
         assert data.u_error.dims == data.u_van_driest.dims == ("z",)
         assert data.attrs["re_tau"] > 0
+        mean = data.rho.weighted(data.dz).mean()
+        assert float(mean) == pytest.approx(data.attrs["bulk_density"], rel=1e-13)
 
 
 def test_shipped_channel_may_end_before_its_averages(run):

@@ -173,6 +173,14 @@ static inline int z_wall_count(const struct sim_case *sim) {
            (sim->boundary[2][1].type == BOUNDARY_WALL);
 }
 
+/* The first of x and y along which a flow is not periodic, so that a plane's cells differ in their
+ * means; or NULL. */
+static inline const char *bounded_plane_axis(const struct sim_case *sim) {
+    return sim->boundary[0][0].type != BOUNDARY_PERIODIC   ? "x"
+           : sim->boundary[1][0].type != BOUNDARY_PERIODIC ? "y"
+                                                           : NULL;
+}
+
 static inline int slice_count(const struct sim_case *sim) {
     const int *count = sim->output.slices.count;
     return count[0] + count[1] + count[2];

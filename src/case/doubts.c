@@ -41,12 +41,19 @@ static void doubt_averages(const struct sim_case *sim, warning_printer *warn) {
     if (sim->statistics.start > sim->time.end)
         warn("%s: statistics.start = %g is after time.end = %g, so there will be no averages",
              place, sim->statistics.start, sim->time.end);
-    /* Most papers have their walls on y. */
-    if (sim->boundary[2][0].type == BOUNDARY_PERIODIC &&
-        (sim->boundary[1][0].type == BOUNDARY_WALL || sim->boundary[1][1].type == BOUNDARY_WALL))
-        warn("%s: the statistics average over x and y, and so across the walls on y. For profiles "
-             "and wall units, put the walls on z",
-             place);
+    for (int axis = 0; axis < 2; axis++) {
+        const struct boundary_settings *ends = sim->boundary[axis];
+        bool has_wall = ends[0].type == BOUNDARY_WALL || ends[1].type == BOUNDARY_WALL;
+        /* Most papers have their walls on y. */
+        if (ends[0].type != BOUNDARY_PERIODIC)
+            warn("%s: the statistics average over x and y, and so %s %s%s. The mean flow's "
+                 "changes along it count as fluctuations%s",
+                 place, has_wall ? "across the walls on" : "along", axis_names[axis],
+                 has_wall ? "" : ", which is not periodic",
+                 has_wall && z_wall_count(sim) == 0
+                     ? ". For profiles and wall units, put the walls on z"
+                     : "");
+    }
 }
 
 void case_warn_of_doubts(const struct sim_case *sim, warning_printer *warn) {

@@ -8,7 +8,7 @@ struct summary {
     enum exit_code outcome; /* finished, interrupted or diverged */
     int64_t steps;
     double time;
-    const char *verdict;                   /* NULL without averages */
+    const char *verdict;                   /* NULL if there is none */
     double wall_seconds, ns_per_cell_step; /* of this process, not of those it resumed */
 };
 

@@ -13,12 +13,17 @@ static const double COARSEST_FOR_DNS[4] = {20, 10, 1, 12};
 
 struct channel {
     double height, rho, wall_temperature, wall_viscosity;
+    bool is_3d;
     bool is_cooled; /* both walls have a fixed temperature */
 };
 
 bool is_channel(const struct sim_case *sim) {
     const struct forcing_settings *forcing = &sim->forcing;
-    return sim->model == MODEL_NAVIER_STOKES && sim->gas.viscosity > 0 && z_wall_count(sim) == 2 &&
+    for (int side = 0; side < 2; side++)
+        if (sim->boundary[2][side].velocity[0] != 0 || sim->boundary[2][side].velocity[1] != 0)
+            return false;
+    return sim->model == MODEL_NAVIER_STOKES && !bounded_plane_axis(sim) &&
+           forcing->force[1] == 0 && sim->gas.viscosity > 0 && z_wall_count(sim) == 2 &&
            (forcing->holds_flow_rate ? forcing->bulk_velocity : forcing->force[0]) != 0;
 }
 
@@ -26,11 +31,15 @@ static double reynolds_number(const struct channel *channel, double bulk_velocit
     return channel->rho * bulk_velocity * channel->height / channel->wall_viscosity;
 }
 
+static bool is_laminar(const struct channel *channel, double bulk_velocity) {
+    return !channel->is_3d || reynolds_number(channel, bulk_velocity) < LEAST_TURBULENT_REYNOLDS;
+}
+
 /* Poiseuille's law, or Dean's correlation (1978) with the viscosity at the wall. */
 static double wall_stress(const struct channel *channel, double bulk_velocity) {
     double reynolds = reynolds_number(channel, bulk_velocity);
     double friction =
-        reynolds < LEAST_TURBULENT_REYNOLDS ? 12 / reynolds : 0.073 * pow(reynolds, -0.25);
+        is_laminar(channel, bulk_velocity) ? 12 / reynolds : 0.073 * pow(reynolds, -0.25);
     return friction / 2 * channel->rho * bulk_velocity * bulk_velocity;
 }
 
@@ -56,8 +65,10 @@ static double wall_density(const struct gas_settings *gas, const struct channel 
 
 static struct channel describe(const struct sim_case *sim, double rho, double p) {
     double low = sim->boundary[2][0].temperature, high = sim->boundary[2][1].temperature;
-    struct channel channel = {
-        .height = sim->grid.length[2], .rho = rho, .is_cooled = low > 0 && high > 0};
+    struct channel channel = {.height = sim->grid.length[2],
+                              .rho = rho,
+                              .is_3d = grid_dimensions(&sim->grid) == 3,
+                              .is_cooled = low > 0 && high > 0};
     channel.wall_temperature = channel.is_cooled ? (low + high) / 2 : p / (rho * sim->gas.r);
     channel.wall_viscosity = backend_viscosity(sim, channel.wall_temperature);
     return channel;
@@ -72,9 +83,10 @@ void say_channel_estimate(const struct sim_case *sim, double rho, double p) {
     double wall_unit =
         channel.wall_viscosity / sqrt(wall_stress(&channel, bulk_velocity) *
                                       wall_density(&sim->gas, &channel, bulk_velocity));
-    bool is_laminar = reynolds_number(&channel, bulk_velocity) < LEAST_TURBULENT_REYNOLDS;
     console_say("  channel Re_tau = %.0f, estimated for %s flow", channel.height / 2 / wall_unit,
-                is_laminar ? "laminar" : "turbulent");
+                is_laminar(&channel, bulk_velocity) ? "laminar" : "turbulent");
+    if (!channel.is_3d)
+        return;
     double spacings[4] = {grid_width(grid, 0, 0), grid_width(grid, 1, 0),
                           grid_centre(grid, 2, 0) - grid_face(grid, 2, 0),
                           grid_width(grid, 2, grid->n[2] / 2)};
@@ -87,7 +99,7 @@ void say_channel_estimate(const struct sim_case *sim, double rho, double p) {
                 "dz+ = %.1f in the middle",
                 spacings[0], spacings[1], spacings[2], spacings[3]);
     const double *most = COARSEST_FOR_DNS;
-    if (is_coarse && !is_laminar && grid_dimensions(grid) == 3)
+    if (is_coarse && !is_laminar(&channel, bulk_velocity))
         console_warn("this grid is too coarse for DNS, which needs dx+ <= %g, dy+ <= %g, the first "
                      "centre at z+ <= %g and dz+ <= %g",
                      most[0], most[1], most[2], most[3]);

@@ -60,14 +60,17 @@ void say_step(const struct sim_case *sim, const struct step_limit *limit) {
 
 static void say_averages(const struct sim_case *sim, const struct summary *summary,
                          const struct sample_log *log) {
+    if (summary->verdict)
+        console_say("The flow is %s.", summary->verdict);
+    else
+        console_say("There is no verdict on the flow, since %s.", verdict_obstacle(sim));
     if (log->samples == 0) {
-        console_say("The flow is %s. There are no averages: no sample has followed "
-                    "statistics.start = %g.",
-                    summary->verdict, sim->statistics.start);
+        console_say("There are no averages: no sample has followed statistics.start = %g.",
+                    sim->statistics.start);
         return;
     }
-    console_say("The flow is %s. " STATISTICS_FILE " averages %.0f samples from t = %.6g to %.6g.",
-                summary->verdict, log->samples, log->start_time, log->end_time);
+    console_say(STATISTICS_FILE " averages %.0f samples from t = %.6g to %.6g.", log->samples,
+                log->start_time, log->end_time);
     double error = verdict_friction_error(sim, log);
     if (isfinite(error))
         console_say("The wall friction has a standard error of %.2g%%%s.", 100 * error,
@@ -84,7 +87,7 @@ void say_finished(const struct sim_case *sim, const struct summary *summary,
     console_say("Finished at t = %.9g after %" PRId64 " steps, in %s (%.3g ns per cell and step).",
                 summary->time, summary->steps, phrase_duration(summary->wall_seconds).text,
                 summary->ns_per_cell_step);
-    if (summary->verdict)
+    if (sim->statistics.has_averages)
         say_averages(sim, summary, log);
     console_say("%s holds %" PRId64 " snapshot%s, " HISTORY_FILE " and " SUMMARY_FILE ".",
                 directory.text, snapshots, snapshots == 1 ? "" : "s");

@@ -53,10 +53,12 @@ void progress_watch(struct progress *progress, const struct clock_state *now,
 static struct phrase phrase_verdict(const struct sim_case *sim, const struct sample_log *log) {
     struct phrase phrase = {""};
     double error = 100 * verdict_friction_error(sim, log);
+    const char *verdict = sim->statistics.has_averages ? verdict_name(sim, log) : NULL;
     if (isfinite(error))
-        snprintf(phrase.text, sizeof phrase.text, "  %s +-%.2f%%", verdict_name(sim, log), error);
-    else if (sim->statistics.has_averages)
-        snprintf(phrase.text, sizeof phrase.text, "  %s", verdict_name(sim, log));
+        snprintf(phrase.text, sizeof phrase.text, "  %s +-%.2f%%", verdict ? verdict : "friction",
+                 error);
+    else if (verdict)
+        snprintf(phrase.text, sizeof phrase.text, "  %s", verdict);
     return phrase;
 }
 

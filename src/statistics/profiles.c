@@ -15,19 +15,27 @@ const char *const FIGURE_NAMES[FIGURE_COUNT] = {
     "u_tau", "re_tau", "cf", "b_q"};
 // clang-format on
 
+/* Of the largest speed relative to a wall: a smaller bulk velocity is that of a closed cavity. */
+#define LEAST_BULK_SHARE 0.01
+
 struct results {
     const struct sim_case *sim;
     int64_t planes;
     double *figure, *profile[PROFILE_COUNT];
+    double momentum[2]; /* volume means, along x and y */
 };
 
-static void set_plane(const struct results *out, int64_t k, const struct plane_moments *m) {
+static void set_plane(struct results *out, int64_t k, const struct plane_moments *m) {
     double r = out->sim->gas.r;
     double *const *profile = out->profile;
     for (int a = 0; a < 3; a++) {
         profile[PROFILE_VELOCITY + a][k] = m->velocity[a];
         profile[PROFILE_NORMAL_STRESS + a][k] = m->normal_stress[a];
     }
+    double layer = m->rho * grid_width(&out->sim->grid, 2, k) / out->sim->grid.length[2];
+    out->figure[FIGURE_BULK_DENSITY] += layer;
+    for (int a = 0; a < 2; a++)
+        out->momentum[a] += layer * m->favre_velocity[a];
     profile[PROFILE_RHO][k] = m->rho;
     profile[PROFILE_P][k] = m->p;
     profile[PROFILE_T][k] = m->rt / r;
@@ -44,18 +52,41 @@ static void set_plane(const struct results *out, int64_t k, const struct plane_m
 }
 
 static void set_bulk(const struct results *out) {
-    const struct grid *grid = &out->sim->grid;
     const double *temperature = out->profile[PROFILE_T];
-    double mass = 0, momentum = 0;
-    for (int64_t k = 0; k < out->planes; k++) {
-        double layer = out->profile[PROFILE_RHO][k] * grid_width(grid, 2, k) / grid->length[2];
-        mass += layer;
-        momentum += layer * out->profile[PROFILE_U_FAVRE][k];
-    }
-    out->figure[FIGURE_BULK_DENSITY] = mass;
-    out->figure[FIGURE_BULK_VELOCITY] = momentum / mass;
+    out->figure[FIGURE_BULK_VELOCITY] = out->momentum[0] / out->figure[FIGURE_BULK_DENSITY];
     out->figure[FIGURE_CENTRE_TEMPERATURE] =
         (temperature[(out->planes - 1) / 2] + temperature[out->planes / 2]) / 2;
+}
+
+static bool is_driven_along(const struct sim_case *sim, int axis) {
+    const struct forcing_settings *forcing = &sim->forcing;
+    return (axis == 0 && forcing->holds_flow_rate) || forcing->force[axis] != 0 ||
+           forcing->gravity[axis] != 0 || sim->boundary[2][0].velocity[axis] != 0 ||
+           sim->boundary[2][1].velocity[axis] != 0;
+}
+
+/* Relative to a wall, and along its stress. Driven along x alone, a flow's y stress is noise. */
+static double streamwise(const struct sim_case *sim, int side, const double *wall, double u,
+                         double v) {
+    const double *moving = sim->boundary[2][side].velocity;
+    double x = wall[WALL_STRESS_X];
+    double y = is_driven_along(sim, 0) && !is_driven_along(sim, 1) ? 0 : wall[WALL_STRESS_Y];
+    return (u - moving[0]) * (x / hypot(x, y)) + (v - moving[1]) * (y / hypot(x, y));
+}
+
+static double plane_speed(const struct results *out, int side, const double *wall, int64_t k) {
+    return streamwise(out->sim, side, wall, out->profile[PROFILE_VELOCITY][k],
+                      out->profile[PROFILE_VELOCITY + 1][k]);
+}
+
+/* NaN if no gas passes the wall on balance. */
+static double bulk_speed(const struct results *out, int side, const double *wall) {
+    double mass = out->figure[FIGURE_BULK_DENSITY], fastest = 0;
+    double speed =
+        streamwise(out->sim, side, wall, out->momentum[0] / mass, out->momentum[1] / mass);
+    for (int64_t k = 0; k < out->planes; k++)
+        fastest = fmax(fastest, fabs(plane_speed(out, side, wall, k)));
+    return fabs(speed) > LEAST_BULK_SHARE * fastest ? speed : (double)NAN;
 }
 
 /* One plane in wall units, with its density and viscosity over the wall's. */
@@ -69,17 +100,16 @@ static void set_wall_units(const struct results *out, int side, const double *wa
     const struct sim_case *sim = out->sim;
     double *const *profile = out->profile;
     double face = grid_face(&sim->grid, 2, side ? out->planes : 0);
-    double unit = wall[WALL_STRESS_X] < 0 ? -u_tau : u_tau, van_driest = 0, trettel_larsson = 0;
+    double van_driest = 0, trettel_larsson = 0;
     struct wall_layer before = {0, 0, 0, 1, 1};
     int64_t reach = z_wall_count(sim) == 2 ? (out->planes + 1) / 2 : out->planes;
     for (int64_t away = 0; away < reach; away++) {
         int64_t k = side ? out->planes - 1 - away : away;
-        struct wall_layer here = {
-            .z_plus =
-                fabs(grid_centre(&sim->grid, 2, k) - face) * wall[WALL_RHO] * u_tau / wall[WALL_MU],
-            .u_plus = (profile[PROFILE_VELOCITY][k] - sim->boundary[2][side].velocity[0]) / unit,
-            .rho = profile[PROFILE_RHO][k] / wall[WALL_RHO],
-            .mu = profile[PROFILE_MU][k] / wall[WALL_MU]};
+        struct wall_layer here = {.z_plus = fabs(grid_centre(&sim->grid, 2, k) - face) *
+                                            wall[WALL_RHO] * u_tau / wall[WALL_MU],
+                                  .u_plus = plane_speed(out, side, wall, k) / u_tau,
+                                  .rho = profile[PROFILE_RHO][k] / wall[WALL_RHO],
+                                  .mu = profile[PROFILE_MU][k] / wall[WALL_MU]};
         here.z_star = here.z_plus * sqrt(here.rho) / here.mu;
         double rise = here.u_plus - before.u_plus;
         van_driest += sqrt((here.rho + before.rho) / 2) * rise;
@@ -100,7 +130,6 @@ static void add_wall(const struct results *out, int side, const double *scalars)
     const double *wall = wall_values(scalars, side);
     double *figure = out->figure, share = 1.0 / z_wall_count(sim);
     double tau = wall_friction(scalars, side), rho = wall[WALL_RHO], u_tau = sqrt(tau / rho);
-    double velocity = figure[FIGURE_BULK_VELOCITY] - boundary->velocity[0];
     double temperature = boundary->temperature > 0
                              ? boundary->temperature
                              : out->profile[PROFILE_T][side ? out->planes - 1 : 0];
@@ -109,6 +138,9 @@ static void add_wall(const struct results *out, int side, const double *scalars)
     figure[FIGURE_MU_WALL] += share * wall[WALL_MU];
     figure[FIGURE_U_TAU] += share * u_tau;
     figure[FIGURE_RE_TAU] += share * rho * u_tau * wall_height(sim) / wall[WALL_MU];
+    double velocity = bulk_speed(out, side, wall);
+    if (!walls_have_friction(sim, scalars))
+        u_tau = velocity = NAN;
     figure[FIGURE_CF] += share * 2 * tau / (figure[FIGURE_BULK_DENSITY] * velocity * velocity);
     figure[FIGURE_B_Q] -=
         share * wall[WALL_HEAT_FLUX] / (rho * specific_heat(&sim->gas) * u_tau * temperature);

@@ -20,7 +20,7 @@ enum profile {
     PROFILE_TURBULENT_HEAT_FLUX,
     PROFILE_VISCOUS_STRESS,
     PROFILE_TOTAL_STRESS,
-    PROFILE_Z_PLUS, /* this and the rest need a wall */
+    PROFILE_Z_PLUS, /* this and the rest need a wall, and are NaN without friction */
     PROFILE_U_PLUS,
     PROFILE_U_VAN_DRIEST,
     PROFILE_Z_STAR,
@@ -37,7 +37,7 @@ enum figure {
     FIGURE_MU_WALL,
     FIGURE_U_TAU,
     FIGURE_RE_TAU,
-    FIGURE_CF,
+    FIGURE_CF, /* this and the next are NaN where they do not apply */
     FIGURE_B_Q,
     FIGURE_COUNT
 };

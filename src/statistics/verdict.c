@@ -42,7 +42,7 @@ static struct series friction_series(const struct sim_case *sim, const struct sa
     for (int scalar = 0; scalar < SCALARS; scalar++)
         means[scalar] = scalar_mean(log, scalar);
     struct series friction = {0};
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < 2 && walls_have_friction(sim, means); side++) {
         double size = wall_friction(means, side) * z_wall_count(sim);
         for (int a = WALL_STRESS_X; a <= WALL_STRESS_Y && size > 0; a++) {
             struct series stress = scalar_series(log, side * WALL_VALUES + a);
@@ -90,14 +90,24 @@ static bool has_settled(const struct sim_case *sim, const struct sample_log *log
            is_steady(&friction, friction_drift, FRICTION_SCATTER);
 }
 
+const char *verdict_obstacle(const struct sim_case *sim) {
+    const char *axis = bounded_plane_axis(sim);
+    if (axis)
+        return axis[0] == 'x' ? "x is not periodic" : "y is not periodic";
+    return grid_dimensions(&sim->grid) < 3 ? "the grid is not 3-D" : NULL;
+}
+
 const char *verdict_name(const struct sim_case *sim, const struct sample_log *log) {
     if (is_laminar(log))
         return "laminar";
-    return has_settled(sim, log, FRICTION_DRIFT) ? "turbulent" : "transient";
+    if (!bounded_plane_axis(sim) && !has_settled(sim, log, FRICTION_DRIFT))
+        return "transient";
+    return verdict_obstacle(sim) ? NULL : "turbulent";
 }
 
 bool verdict_has_relaminarised(const struct sim_case *sim, const struct sample_log *log) {
-    return z_wall_count(sim) > 0 && is_laminar(log) && log->peak_intensity > TRIPPED_INTENSITY;
+    return z_wall_count(sim) > 0 && !verdict_obstacle(sim) && is_laminar(log) &&
+           log->peak_intensity > TRIPPED_INTENSITY;
 }
 
 double verdict_friction_error(const struct sim_case *sim, const struct sample_log *log) {

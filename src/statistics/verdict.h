@@ -5,7 +5,9 @@
 #include "case/case.h"
 #include "physics/averages.h"
 
-/* "laminar", "transient" or "turbulent". */
+/* Why a cross-flow in this case is no sign of turbulence, or NULL. */
+const char *verdict_obstacle(const struct sim_case *sim);
+/* "laminar", "transient" or "turbulent"; or NULL, because of the obstacle. */
 const char *verdict_name(const struct sim_case *sim, const struct sample_log *log);
 
 bool verdict_has_relaminarised(const struct sim_case *sim, const struct sample_log *log);

@@ -17,3 +17,16 @@ static inline double wall_friction(const double *scalars, int side) {
 static inline double wall_height(const struct sim_case *sim) {
     return sim->grid.length[2] / z_wall_count(sim);
 }
+
+/* Whether each wall's stress is more than round-off, as that of a gas at rest is not. */
+static inline bool walls_have_friction(const struct sim_case *sim, const double *scalars) {
+    double least_mach = sim->precision == PRECISION_DOUBLE ? 1e-10 : 1e-5;
+    for (int side = 0; side < 2; side++) {
+        const double *wall = wall_values(scalars, side);
+        if (sim->boundary[2][side].type == BOUNDARY_WALL &&
+            wall_friction(scalars, side) * wall_height(sim) <=
+                wall[WALL_MU] * least_mach * sqrt(scalars[SCALAR_ENERGY] / wall[WALL_RHO]))
+            return false;
+    }
+    return z_wall_count(sim) > 0;
+}

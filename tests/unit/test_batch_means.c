@@ -74,7 +74,7 @@ static void merging_batches_keeps_their_order(void **state) {
 }
 
 static const struct sim_case channel = {
-    .grid.length = {1, 1, 2},
+    .grid = {.n = {8, 8, 8}, .length = {1, 1, 2}},
     .boundary[2] = {{.type = BOUNDARY_WALL}, {.type = BOUNDARY_WALL}},
     .statistics = {.has_averages = true, .every_steps = 10, .tolerance = 0.005}};
 
