@@ -4,8 +4,8 @@
 #include <cub/block/block_reduce.cuh>
 #include <initializer_list>
 
-#include "base/box.h"
 #include "gpu.cuh"
+#include "kernels/table.h"
 
 enum { CELL_THREADS = 256 };
 
@@ -131,3 +131,18 @@ static void reduce_cells(struct device *device, const Job &job, const box &cells
     launch(device, kernel, (unsigned)blocks, CELL_THREADS, 0, job, cells, empty, parts);
     merge_parts<merge>(device, parts, (int)blocks, empty, result);
 }
+
+// The functions of a list of kernels/table.h.
+#define DEFINE_ONCE(f, Job)                                                                        \
+    static void run_##f ONCE_PARAMETERS(Job) {                                                     \
+        run_once<f>(device, *job);                                                                 \
+    }
+#define DEFINE_EACH(f, Job)                                                                        \
+    static void run_##f EACH_PARAMETERS(Job) {                                                     \
+        for_each_cell<f>(device, *job, *cells);                                                    \
+    }
+#define DEFINE_FOLD(f, Job, Total)                                                                 \
+    static void run_##f FOLD_PARAMETERS(Job, Total) {                                              \
+        reduce_cells<f, merge_##Total>(device, *job, *cells, empty_##Total(), result);             \
+    }
+#define DEFINE_KERNELS(LIST) LIST(DEFINE_ONCE, DEFINE_EACH, DEFINE_FOLD)

@@ -10,7 +10,7 @@
 #define UNROLL
 #endif
 
-#include "backend/device.h"
+#include "device/device.h"
 
 enum { WARP = 32, REDUCTION_SCRATCH_BYTES = 1 << 20 };
 

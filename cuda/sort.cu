@@ -5,7 +5,7 @@
 
 #include <cub/device/device_radix_sort.cuh>
 
-#include "backend/sort.h"
+#include "kernels/sort.h"
 
 using label = uint16_t;
 
@@ -33,10 +33,18 @@ template <class T> static T *take(char *&workspace, int64_t count) {
     return part;
 }
 
+// CUB tells its need only where there is a GPU, so this is a bound: a byte a key, and 1 MiB.
+static size_t workspace_bytes(int64_t keys) {
+    return sort_aligned(keys * sizeof(int64_t)) + 2 * sort_aligned(keys * sizeof(label)) +
+           sort_aligned(keys + (1 << 20));
+}
+
 static const int64_t *run(struct device *device, const sort *job) {
+    if (failed(&device->error))
+        return job->keys;
     int64_t count = job->segments * job->length;
     char *rest = static_cast<char *>(job->workspace);
-    char *end = rest + sort_workspace_bytes(DEVICE_GPU, count);
+    char *end = rest + workspace_bytes(count);
     cub::DoubleBuffer<int64_t> keys(job->keys, take<int64_t>(rest, count));
     label *first_labels = take<label>(rest, count);
     cub::DoubleBuffer<label> labels(first_labels, take<label>(rest, count));
@@ -61,4 +69,4 @@ static const int64_t *run(struct device *device, const sort *job) {
     return keys.Current();
 }
 
-const sort_kernels gpu_sort = {run};
+const sort_kernels ON_GPU(sort) = {run, workspace_bytes};

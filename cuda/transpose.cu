@@ -1,7 +1,7 @@
 // The transpose on a GPU. Tiles pass through shared memory, so both arrays are touched in rows.
 #include "gpu.cuh"
 
-#include "backend/transpose.h"
+#include "kernels/transpose.h"
 
 // One more column puts the elements of a column into different banks.
 template <class Element, int SIDE> using shared_tile = Element[SIDE][SIDE + 1];

@@ -31,7 +31,7 @@ CUDA_OPTIONS = -std=c++17 $(DEFINES) -Icuda $(GENCODE) -Xcompiler -Wall,-Wextra 
 LINK = $(if $(filter 1,$(MPI)),$(MPICC),$(CC)) -fopenmp -pthread $(SANITIZERS) $(LDFLAGS)
 LIBRARIES = $(CONFIG_LIBS) $(HDF5_LIBS) $(if $(filter 1,$(CUDA)),$(CUDA_LIBS)) -ldl -lrt -lm $(LDLIBS)
 
-PRECISION_SOURCES := $(wildcard src/models/*.c src/models/*/*.c src/cpu/*/*.c)
+PRECISION_SOURCES := $(wildcard src/models/*/*.c src/models/*/*/*.c src/cpu/*/*.c)
 PLAIN_SOURCES := $(filter-out src/main.c $(PRECISION_SOURCES),$(wildcard src/*/*.c))
 PLAIN_SOURCES += $(wildcard src/parallel/$(if $(filter 1,$(MPI)),mpi,alone)/*.c)
 ifeq ($(CUDA),1)

@@ -3,7 +3,7 @@
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 60
 FUZZ_TARGETS := $(patsubst tests/fuzz/%.c,fuzz-%,$(wildcard tests/fuzz/*.c))
-FUZZ_SOURCES := $(wildcard src/case/*.c) src/base/error.c
+FUZZ_SOURCES := $(wildcard src/case/*.c) src/mesh/grid.c src/base/error.c
 FUZZ_SEEDS_case = $(wildcard configs)
 
 $(BUILD)/fuzz/%: tests/fuzz/%.c $(FUZZ_SOURCES) $(wildcard src/case/*.h)

@@ -2,14 +2,12 @@
 // marches up it: rows meet in registers and columns by shuffles, so there is no shared memory.
 #include "real.cuh"
 
-#include "models/flow/characteristic.h"
+#include "kernels/characteristic.h"
 
 namespace {
 
-__constant__ characteristic_rule rule;
-
 // The lanes at both ends of a warp hold the neighbours of its strip.
-constexpr int STRIP = WARP - 2 * GHOSTS, WARPS = 4, THREADS = WARPS * WARP;
+constexpr int STRIP = WARP - 2 * TRACE_REACH, WARPS = 4, THREADS = WARPS * WARP;
 constexpr int ANY_POINTS = 0;
 
 struct Strips {
@@ -49,17 +47,18 @@ template <int POINTS> struct Column {
         slope = capped_slopes(&q, &x_slope, &z_slope);
         trace samples = start_trace(&q, &slope, ratio);
         conserved moments = {};
-        int pairs = POINTS == ANY_POINTS ? rule.pairs : (POINTS * POINTS + 1) / 2;
+        int pairs = POINTS == ANY_POINTS ? job.rule.pairs : (POINTS * POINTS + 1) / 2;
         for (int pair = 0; pair < pairs; pair++)
-            add_node_pair(&samples, &rule.pair[pair], rule.internal_energy, &moments);
+            add_node_pair(&samples, &job.rule.pair[pair], job.rule.internal_energy, &moments);
         middle = to_primitive(&job.problem.gas, &moments);
     }
 
     // Through the present cell's low face, given the state on its other side.
     __device__ __forceinline__ conserved low_flux(int direction, const primitive &outside) const {
         primitive inside = face_state(&middle, &slope, direction, -1);
-        return split_flux(&job.problem.gas, &rule.line,
-                          POINTS == ANY_POINTS ? rule.line.points : POINTS, &outside, &inside);
+        return quadrature_flux(&job.problem.gas, &job.rule.line,
+                               POINTS == ANY_POINTS ? job.rule.line.points : POINTS, &outside,
+                               &inside);
     }
 
     __device__ __forceinline__ conserved change_along_x() const {
@@ -76,11 +75,11 @@ template <int POINTS> struct Column {
     // Each cell and face goes through one copy of the code, so its bits do not depend on the march.
     __device__ __forceinline__ void march(int64_t first, int rows, bool owned) {
         const int64_t size = job.problem.layout.size, stride = job.problem.layout.stride[2];
-        conserved loaded = load_state(job.state, size, first - GHOSTS * stride);
+        conserved loaded = load_state(job.state, size, first - TRACE_REACH * stride);
         primitive below = {}, centre = {}, top_of_below = {};
         conserved change = {}, south = {}; // of the cell below
 #pragma unroll 1
-        for (int k = -GHOSTS - 1; k <= rows; k++) {
+        for (int k = -TRACE_REACH - 1; k <= rows; k++) {
             primitive above = to_primitive(&job.problem.gas, &loaded);
             if (k < rows)
                 loaded = load_state(job.state, size, first + (k + 2) * stride);
@@ -111,16 +110,18 @@ __global__ void __launch_bounds__(THREADS, CFDSIM_SINGLE ? 4 : 3)
     const int64_t march = warp / strips.across;
     if (march >= strips.marches)
         return;
-    const int64_t i = (warp - march * strips.across) * STRIP + lane - GHOSTS;
+    const int64_t i = (warp - march * strips.across) * STRIP + lane - TRACE_REACH;
     const int64_t k = cells.n[2] * march / strips.marches;
     const int rows = (int)(cells.n[2] * (march + 1) / strips.marches - k);
-    const bool owned = lane >= GHOSTS && lane < GHOSTS + STRIP && i < cells.n[0];
-    const int64_t first = cell_index(&cells, i < cells.n[0] + GHOSTS ? i : 0, 0, k);
+    const bool owned = lane >= TRACE_REACH && lane < TRACE_REACH + STRIP && i < cells.n[0];
+    const int64_t first = cell_index(&cells, i < cells.n[0] + TRACE_REACH ? i : 0, 0, k);
 
     Column<POINTS> column = {job, lane, {step_ratio(&job, 0), step_ratio(&job, 1)}};
     if (!job.plan->running) {
-        for (int row = 0; owned && row < rows; row++)
-            column.store(first + row * cells.stride[2], {});
+        // With the ghosts, which are not filled once the clock has stopped.
+        int64_t lanes = strips.across * strips.marches * WARP;
+        for (int64_t index = warp * WARP + lane; index < VARIABLES * cells.size; index += lanes)
+            job.next_state[index] = job.state[index];
     } else if (DIMENSIONS == 2) {
         column.march(first, rows, owned);
     } else {
@@ -146,28 +147,21 @@ void launch_step(struct device *device, const characteristic_job &job) {
            strips);
 }
 
-void step(const characteristic_queue *queue, const characteristic_job *job) {
+void step(struct device *device, const characteristic_job *job) {
     if (job->problem.dimensions == 1)
-        launch_step<1, ANY_POINTS>(queue->device, *job);
-    else if (queue->rule.line.points == 2)
-        launch_step<2, 2>(queue->device, *job);
-    else if (queue->rule.line.points == 3)
-        launch_step<2, 3>(queue->device, *job);
+        launch_step<1, ANY_POINTS>(device, *job);
+    else if (job->rule.line.points == 2)
+        launch_step<2, 2>(device, *job);
+    else if (job->rule.line.points == 3)
+        launch_step<2, 3>(device, *job);
     else
-        launch_step<2, ANY_POINTS>(queue->device, *job);
+        launch_step<2, ANY_POINTS>(device, *job);
 }
 
 size_t workspace_bytes() {
     return 0;
 }
 
-void prepare(const characteristic_queue *queue) {
-    CUDA_CHECK(queue->device,
-               cudaMemcpyToSymbolAsync(rule, &queue->rule, sizeof rule, 0, cudaMemcpyHostToDevice,
-                                       as_gpu(queue->device)->stream));
-}
-
 } // namespace
 
-const characteristic_kernels PER_PRECISION(characteristic_gpu_kernels) = {workspace_bytes, prepare,
-                                                                          step};
+const characteristic_kernels ON_GPU(PER_PRECISION(characteristic)) = {step, workspace_bytes};

@@ -6,12 +6,13 @@
 
 #include <cuda_pipeline.h>
 
-#include "models/flow/kernels.h"
+#include "kernels/flow.h"
 
 template <int DIMENSIONS_, int X_, int Y_> struct Tile {
     static constexpr int DIMENSIONS = DIMENSIONS_, X = X_, Y = Y_, THREADS = X * Y;
+    static constexpr int HALO_X = GHOSTS + GHOSTS % 2; // whole pairs
     static constexpr int HALO_Y = DIMENSIONS == 3 ? GHOSTS : 0;
-    static constexpr int ROW = X + 2 * GHOSTS, PLANE = ROW * (Y + 2 * HALO_Y);
+    static constexpr int ROW = X + 2 * HALO_X, PLANE = ROW * (Y + 2 * HALO_Y);
 };
 
 using LineTile = Tile<1, 128, 1>;
@@ -94,9 +95,9 @@ struct alignas(2 * sizeof(real)) Pair {
     real of[2];
 };
 
-// A thread copies two neighbouring cells of each plane asynchronously, and later turns them into
-// primitive variables in place, so the copy needs no barrier of its own. The present plane has
-// BELOW planes under it, two above, and one more on its way. A march goes:
+// A thread copies pairs of neighbouring cells of each plane asynchronously, and later turns them
+// into primitive variables in place, so the copy needs no barrier of its own. The present plane has
+// BELOW planes under it, GHOSTS above, and one more on its way. A march goes:
 //
 //     for (k = FIRST_TURN; k < planes; k++) { ring.turn_to(k); ...use ring.window_on(cell)... }
 //
@@ -104,28 +105,31 @@ struct alignas(2 * sizeof(real)) Pair {
 // So a thread holds as little as it can between turns.
 template <class T, int BELOW, bool VISCOUS> struct Ring {
     // A slot holds a plane of each variable, and then the plane's spacing.
-    static constexpr int SLOTS = BELOW + 4, SLOT = VARIABLES * T::PLANE + 8;
+    static constexpr int SLOTS = BELOW + GHOSTS + 2, SLOT = VARIABLES * T::PLANE + 8;
     static constexpr int MU = SLOTS * SLOT, REALS = MU + (VISCOUS ? 2 * T::PLANE : 0);
     static constexpr int FIRST_TURN = -2 * GHOSTS; // brings in the lowest ghost plane
-    static_assert(T::PLANE <= 2 * T::THREADS, "each thread loads one pair");
+    static constexpr int PAIRS = (T::PLANE / 2 + T::THREADS - 1) / T::THREADS; // of each thread
 
     const flow_problem &problem;
     const Arrays<const real> &state;
     const March &march;
-    int64_t source; // index of this thread's pair in the next plane to copy
-    bool loads;
+    int64_t source[PAIRS]; // the indices of this thread's pairs in the next plane to copy
+    bool loads[PAIRS];
     int lowest = 0; // the place of the lowest slot in shared memory
     int present = FIRST_TURN - 1;
 
     __device__ __forceinline__ Ring(const flow_problem &flow, const Arrays<const real> &arrays,
                                     const March &own)
         : problem(flow), state(arrays), march(own) {
-        int i = 2 * (int)threadIdx.x % T::ROW - GHOSTS;
-        int j = 2 * (int)threadIdx.x / T::ROW - T::HALO_Y;
-        loads = i < march.count[0] + GHOSTS && j < march.count[1] + T::HALO_Y;
-        source = cell_index(&flow.layout, march.start[0] + i, march.start[1] + j,
-                            march.start[2] - GHOSTS);
-        // The first four planes are asked for at once, into the slots that will reach the top.
+        UNROLL
+        for (int pair = 0; pair < PAIRS; pair++) {
+            int place = 2 * ((int)threadIdx.x + pair * T::THREADS);
+            int i = place % T::ROW - T::HALO_X, j = place / T::ROW - T::HALO_Y;
+            loads[pair] = i < march.count[0] + GHOSTS && j < march.count[1] + T::HALO_Y;
+            source[pair] = cell_index(&flow.layout, march.start[0] + i, march.start[1] + j,
+                                      march.start[2] - GHOSTS);
+        }
+        // The first planes are asked for at once, into the slots that will reach the top.
 #pragma unroll 1
         for (int k = -GHOSTS; k < GHOSTS; k++)
             copy(k, (k + GHOSTS + SLOTS - 1) % SLOTS * SLOT);
@@ -141,42 +145,47 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
         return MU + ((present + height) & 1) * T::PLANE;
     }
 
-    __device__ __forceinline__ Pair *own_pair(int place) const {
-        return reinterpret_cast<Pair *>(shared_memory<real>() + place) + threadIdx.x;
+    __device__ __forceinline__ Pair *own_pair(int pair, int place) const {
+        return reinterpret_cast<Pair *>(shared_memory<real>() + place) + threadIdx.x +
+               pair * T::THREADS;
     }
 
     __device__ __forceinline__ void copy(int k, int place) {
         int planes = march.count[2];
-        if (loads && (T::DIMENSIONS > 1 ? k < planes + GHOSTS : k == 0)) {
-            UNROLL
-            for (int v = 0; v < VARIABLES; v++)
-                __pipeline_memcpy_async(own_pair(place + v * T::PLANE), state.of[v] + source,
-                                        sizeof(Pair));
-        }
+        UNROLL
+        for (int pair = 0; pair < PAIRS; pair++)
+            if (loads[pair] && (T::DIMENSIONS > 1 ? k < planes + GHOSTS : k == 0)) {
+                UNROLL
+                for (int v = 0; v < VARIABLES; v++)
+                    __pipeline_memcpy_async(own_pair(pair, place + v * T::PLANE),
+                                            state.of[v] + source[pair], sizeof(Pair));
+            }
         unsigned member = T::THREADS - 1 - threadIdx.x;
         if (T::DIMENSIONS > 1 && member < sizeof(spacing) / sizeof(real) && k >= -1 && k < planes)
             __pipeline_memcpy_async(
                 shared_memory<real>() + place + VARIABLES * T::PLANE + member,
-                reinterpret_cast<const real *>(&problem.table[march.start[2] + k + 1]) + member,
+                reinterpret_cast<const real *>(&problem.spacing[2][march.start[2] + k]) + member,
                 sizeof(real));
         __pipeline_commit();
-        source += problem.layout.stride[2];
+        UNROLL
+        for (int64_t &index : source)
+            index += problem.layout.stride[2];
     }
 
-    // The primitive variables two planes up, and the viscosity one plane up. One branch round all
-    // of it lets four long chains of dependent operations overlap.
-    __device__ __forceinline__ void convert(viscosity_law law) const {
+    // The primitive variables GHOSTS planes up, and the viscosity one plane up. One branch round
+    // all of it lets four long chains of dependent operations overlap.
+    __device__ __forceinline__ void convert(int own, viscosity_law law) const {
         real values[2][VARIABLES];
-        const int place = slot(2);
+        const int place = slot(GHOSTS);
         UNROLL
         for (int v = 0; v < VARIABLES; v++) {
-            Pair pair = *own_pair(place + v * T::PLANE);
+            Pair pair = *own_pair(own, place + v * T::PLANE);
             values[0][v] = pair.of[0];
             values[1][v] = pair.of[1];
         }
         Pair rt = {}, mu = {};
         if (VISCOUS)
-            rt = *own_pair(slot(1) + RT * T::PLANE);
+            rt = *own_pair(own, slot(1) + RT * T::PLANE);
         UNROLL
         for (int half = 0; half < 2; half++) {
             conserved cell = load_state(values[half], 1, 0);
@@ -186,9 +195,9 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
         }
         UNROLL
         for (int v = VELOCITY; v < VARIABLES; v++)
-            *own_pair(place + v * T::PLANE) = {{values[0][v], values[1][v]}};
+            *own_pair(own, place + v * T::PLANE) = {{values[0][v], values[1][v]}};
         if (VISCOUS)
-            *own_pair(mu_slot(1)) = mu;
+            *own_pair(own, mu_slot(1)) = mu;
     }
 
     // Makes k the present plane. It holds a barrier. A kernel that reads the viscosity needs
@@ -197,28 +206,30 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
         lowest = slot(1 - BELOW);
         present = k;
         __pipeline_wait_prior(0);
-        if (loads && VISCOUS && problem.gas.law == VISCOSITY_POWER)
-            convert(VISCOSITY_POWER);
-        else if (loads && VISCOUS && problem.gas.law == VISCOSITY_SUTHERLAND)
-            convert(VISCOSITY_SUTHERLAND);
-        else if (loads)
-            convert(VISCOSITY_CONSTANT);
+        UNROLL
+        for (int pair = 0; pair < PAIRS; pair++)
+            if (loads[pair] && VISCOUS && problem.gas.law == VISCOSITY_POWER)
+                convert(pair, VISCOSITY_POWER);
+            else if (loads[pair] && VISCOUS && problem.gas.law == VISCOSITY_SUTHERLAND)
+                convert(pair, VISCOSITY_SUTHERLAND);
+            else if (loads[pair])
+                convert(pair, VISCOSITY_CONSTANT);
         __syncthreads();
-        if (k + 3 >= GHOSTS)
-            copy(k + 3, slot(3));
+        if (k >= -1)
+            copy(k + GHOSTS + 1, slot(GHOSTS + 1));
     }
 
     // Where cell (i, j) of the tile lies in a plane.
     static __device__ __forceinline__ int place_of(int i, int j) {
-        return i + GHOSTS + (j + T::HALO_Y) * T::ROW;
+        return i + T::HALO_X + (j + T::HALO_Y) * T::ROW;
     }
 
     __device__ __forceinline__ window window_on(int cell) const {
         const real *memory = shared_memory<real>();
         window view = {};
         UNROLL
-        for (int height = -BELOW; height <= 2; height++)
-            view.plane[2 + height] = memory + slot(height);
+        for (int height = -BELOW; height <= GHOSTS; height++)
+            view.plane[GHOSTS + height] = memory + slot(height);
         view.mu[0] = memory + mu_slot(0);
         view.mu[1] = memory + mu_slot(1);
         view.cell = cell;
@@ -227,12 +238,15 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
         return view;
     }
 
-    // The spacing of that cell in the present plane.
+    // The spacing of that cell in the present plane. Only the last active axis is read from its
+    // table.
     __device__ __forceinline__ cell_spacing spacing_of(int cell) const {
         if (T::DIMENSIONS == 1)
-            return spacing_at(&problem, 1, march.start[0] + cell - GHOSTS, 0);
+            return {{spacing_along(&problem, 0, march.start[0] + cell - T::HALO_X),
+                     problem.first_spacing[1], problem.first_spacing[2]}};
         const real *own = shared_memory<real>() + slot(0) + VARIABLES * T::PLANE;
-        return {{problem.uniform[0], problem.uniform[1], *reinterpret_cast<const spacing *>(own)}};
+        return {{problem.first_spacing[0], problem.first_spacing[1],
+                 *reinterpret_cast<const spacing *>(own)}};
     }
 };
 
@@ -255,10 +269,8 @@ static void with_tile(struct device *device, int dimensions, Bytes shared_bytes,
                  device->name, as_gpu(device)->shared_bytes_per_block / 1024);
 }
 
-#define gpu_flow_prepare PER_PRECISION(gpu_flow_prepare)
 #define gpu_flow_stage PER_PRECISION(gpu_flow_stage)
 #define gpu_flow_survey PER_PRECISION(gpu_flow_survey)
 
-void gpu_flow_prepare(const flow_queue *queue);
-void gpu_flow_stage(const flow_queue *queue, const stage_job *job);
-void gpu_flow_survey(const flow_queue *queue, const survey_job *job);
+void gpu_flow_stage(struct device *device, const stage_job *job);
+void gpu_flow_survey(struct device *device, const survey_job *job);

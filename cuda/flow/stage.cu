@@ -2,15 +2,9 @@
 // Each thread computes the three high faces of its cell, and gets the low ones from its neighbours.
 #include "flow/ring.cuh"
 
-#include "physics/flow/face.h"
+#include <assert.h>
 
-static __constant__ quadrature_rule gauss_hermite_rule;
-
-void gpu_flow_prepare(const flow_queue *queue) {
-    CUDA_CHECK(queue->device,
-               cudaMemcpyToSymbolAsync(gauss_hermite_rule, queue->rule, sizeof *queue->rule, 0,
-                                       cudaMemcpyHostToDevice, as_gpu(queue->device)->stream));
-}
+#include "physics/flow/flux/face.h"
 
 namespace {
 
@@ -19,27 +13,49 @@ struct StageArrays {
     Arrays<real> next_state, next_increment;
 };
 
-// A face's marks: bit `normal` upwinds it, and bit SPECIAL + `normal` keeps it off the plain path.
-enum : unsigned { ALL_AXES = 7, SPECIAL = 3, LOW_FACE = 8 };
-enum : unsigned { INSIDE = 1 << 16, TAKES_LOW_X = 1 << 17, TAKES_LOW_Y = 1 << 18 };
+// What sets a cell's three high faces apart, with a bit for each normal. The lowest bits are those
+// of `upwind_faces`.
+struct Marks {
+    enum : unsigned { UPWIND = 1, SPECIAL = 1 << 3, ALL_NORMALS = 7, BITS = 8 };
+    unsigned bits;
+
+    // A special face is near a wall, or has mixing.
+    __device__ __forceinline__ void set(unsigned mark, int normal, bool is_so) {
+        bits |= (is_so ? mark : 0U) << normal;
+    }
+    __device__ __forceinline__ bool is_upwind(int normal) const {
+        return bits & UPWIND << normal;
+    }
+    __device__ __forceinline__ bool is_plain(int normal) const {
+        return !(bits & (UPWIND | SPECIAL) << normal);
+    }
+};
+
+// A thread computes the high faces of its OWN cell. Some also take one of the tile's low faces,
+// which is the high face of a cell BEFORE the tile.
+enum Whose : int { OWN, BEFORE };
+enum Role : unsigned { INSIDE = 1 << 16, TAKES_LOW_X = 1 << 17, TAKES_LOW_Y = 1 << 18 };
 
 // What a thread does in every plane. This is kept in shared memory, since the compiler would
 // otherwise hold all that follows from it in registers, and spill them.
 struct alignas(8) Duties {
-    unsigned flags; // its own faces' marks, its low face's from bit LOW_FACE on, and its roles
-    unsigned cells; // its own and, in the high half, that of its low face, in the ring's planes
+    unsigned flags; // the marks that both its cells have in every plane, and its roles
+    unsigned cells; // their places in the ring's planes, in 16 bits each
 
-    __device__ __forceinline__ bool has(unsigned role) const {
-        return flags & role;
+    __device__ __forceinline__ bool has(unsigned roles) const {
+        return flags & roles;
     }
-    __device__ __forceinline__ int cell(bool low = false) const {
-        return (int)(low ? cells >> 16 : cells & 0xffff);
+    __device__ __forceinline__ unsigned marks(int whose) const {
+        return flags >> whose * Marks::BITS;
+    }
+    __device__ __forceinline__ int cell(int whose = OWN) const {
+        return (int)(whose == BEFORE ? cells >> 16 : cells & 0xffff);
     }
 };
 
 // A thread's column of cells, and its state while it marches up.
 template <class T, bool VISCOUS> struct Column {
-    using Planes = Ring<T, 1, VISCOUS>;
+    using Planes = Ring<T, GHOSTS - 1, VISCOUS>;
     static constexpr int WARPS_IN_ROW = T::X / WARP, X_FACES = T::Y * (WARPS_IN_ROW + 1);
 
     struct Shared {
@@ -76,7 +92,7 @@ template <class T, bool VISCOUS> struct Column {
         bool low_x = low_row >= 0 && low_row < march.count[1];
         bool low_y = T::DIMENSIONS == 3 && j == 0 && i < march.count[0];
         int low_i = low_x ? -1 : i, low_j = low_x ? low_row : -1;
-        duties.flags = marks_of_column(i, j) | marks_of_column(low_i, low_j) << LOW_FACE |
+        duties.flags = marks_of_column(i, j) | marks_of_column(low_i, low_j) << Marks::BITS |
                        (i < march.count[0] && j < march.count[1] ? INSIDE : 0U) |
                        (low_x ? TAKES_LOW_X : 0U) | (low_y ? TAKES_LOW_Y : 0U);
         duties.cells = Planes::place_of(i, j) | Planes::place_of(low_i, low_j) << 16;
@@ -88,62 +104,73 @@ template <class T, bool VISCOUS> struct Column {
 
     __device__ __forceinline__ unsigned marks_of_column(int i, int j) const {
         const flow_problem *problem = &job.problem;
-        return (problem->flux == FLUX_QUADRATURE ? ALL_AXES : 0U) |
-               (problem->mixing > 0 ? ALL_AXES : 0U) << SPECIAL |
-               is_near_wall(problem, 0, shared().march.start[0] + i) << SPECIAL |
-               is_near_wall(problem, 1, shared().march.start[1] + j) << (SPECIAL + 1);
+        Marks marks = {
+            (problem->flux == FLUX_QUADRATURE ? Marks::UPWIND * Marks::ALL_NORMALS : 0U) |
+            (problem->mixing > 0 ? Marks::SPECIAL * Marks::ALL_NORMALS : 0U)};
+        marks.set(Marks::SPECIAL, 0, is_near_wall(problem, 0, shared().march.start[0] + i));
+        marks.set(Marks::SPECIAL, 1, is_near_wall(problem, 1, shared().march.start[1] + j));
+        return marks.bits;
     }
 
     // The index in the block, along NORMAL, of a cell of the present plane.
     template <int NORMAL> __device__ __forceinline__ int64_t position(int cell) const {
-        return shared().march.start[NORMAL] + (NORMAL == 0   ? cell % T::ROW - GHOSTS
+        return shared().march.start[NORMAL] + (NORMAL == 0   ? cell % T::ROW - T::HALO_X
                                                : NORMAL == 1 ? cell / T::ROW - T::HALO_Y
                                                              : ring.present);
     }
 
-    template <int NORMAL>
-    __device__ __forceinline__ conserved face(int cell, unsigned marks) const {
+    template <int NORMAL> __device__ __forceinline__ conserved face(int cell, Marks marks) const {
         const flow_problem *problem = &job.problem;
-        const face_shape shape = {T::DIMENSIONS, NORMAL, VISCOUS};
+        const face_shape shape = {T::DIMENSIONS, NORMAL, VISCOUS, RECONSTRUCTION_KOREN};
         window cells = ring.window_on(cell);
         cell_spacing spacing = ring.spacing_of(cell);
-        if (!(marks & (1 | 1 << SPECIAL) << NORMAL))
+        if (marks.is_plain(NORMAL))
             return plain_face_flux(problem, shape, &cells, &spacing);
-        return face_flux(problem, &gauss_hermite_rule, shape, &cells, &spacing, marks >> NORMAL & 1,
+        return face_flux(problem, &job.rule, shape, &cells, &spacing, marks.is_upwind(NORMAL),
                          wall_reach_at(problem, NORMAL, position<NORMAL>(cell)));
     }
 
-    // The tile's low faces go through the same instructions as all others, in an extra trip round
-    // the loop, so a face has the same bits in both tiles that share it.
-    __device__ __forceinline__ conserved advect_along_x(unsigned marks, unsigned low_marks) const {
-        conserved flux = {};
+    // Calls take(whose, flux) for the tile's low face, if the thread has this role, and then for
+    // its own cell's high one. One loop takes both through the same instructions, so that a face
+    // has the same bits in the two tiles that share it.
+    template <int NORMAL, class Take>
+    __device__ __forceinline__ void for_own_faces(Role low_role, Marks marks, Marks low_marks,
+                                                  Take take) const {
+        const int first = duties.has(low_role) ? BEFORE : OWN;
+        const int last = duties.has(INSIDE) ? OWN : BEFORE;
 #pragma unroll 1
-        for (int low = duties.has(TAKES_LOW_X); low >= !duties.has(INSIDE); low--) {
-            flux = face<0>(duties.cell(low), low ? low_marks : marks);
-            if (low)
+        for (int whose = first; whose >= last; whose--)
+            take(whose, face<NORMAL>(duties.cell(whose), whose == BEFORE ? low_marks : marks));
+    }
+
+    // Returns the flux through the own cell's high face.
+    __device__ __forceinline__ conserved advect_along_x(Marks marks, Marks low_marks) const {
+        conserved last = {};
+        for_own_faces<0>(TAKES_LOW_X, marks, low_marks, [&](int whose, const conserved &flux) {
+            if (whose == BEFORE)
                 store_state(shared().x[0], X_FACES, (threadIdx.x - WARP) * (WARPS_IN_ROW + 1),
                             &flux);
             else if (WARPS_IN_ROW > 1 && threadIdx.x % WARP == WARP - 1)
                 store_state(shared().x[0], X_FACES, x_face_before_warp() + 1, &flux);
-        }
-        return flux;
+            last = flux;
+        });
+        return last;
     }
 
     static __device__ __forceinline__ unsigned x_face_before_warp() {
         return threadIdx.x / WARP + threadIdx.x / T::X;
     }
 
-    __device__ __forceinline__ void advect_along_y(unsigned marks, unsigned low_marks) const {
-#pragma unroll 1
-        for (int low = duties.has(TAKES_LOW_Y); low >= !duties.has(INSIDE); low--) {
-            conserved flux = face<1>(duties.cell(low), low ? low_marks : marks);
-            store_state(shared().y[0], (T::Y + 1) * T::X, threadIdx.x + (low ? 0 : T::X), &flux);
-        }
+    __device__ __forceinline__ void advect_along_y(Marks marks, Marks low_marks) const {
+        for_own_faces<1>(TAKES_LOW_Y, marks, low_marks, [&](int whose, const conserved &flux) {
+            store_state(shared().y[0], (T::Y + 1) * T::X,
+                        threadIdx.x + (whose == BEFORE ? 0 : T::X), &flux);
+        });
     }
 
     // The flux through the high face stays in registers, as the next cell's low one.
-    __device__ __forceinline__ conserved sweep_vertically(unsigned marks) {
-        marks |= is_near_wall(&job.problem, 2, position<2>(duties.cell())) << (SPECIAL + 2);
+    __device__ __forceinline__ conserved sweep_vertically(Marks marks) {
+        marks.set(Marks::SPECIAL, 2, is_near_wall(&job.problem, 2, position<2>(duties.cell())));
         conserved flux = face<2>(duties.cell(), marks), rate;
         cell_spacing spacing = ring.spacing_of(duties.cell());
         UNROLL
@@ -156,7 +183,7 @@ template <class T, bool VISCOUS> struct Column {
 
     __device__ __forceinline__ void balance_in_plane(const conserved &x_flux,
                                                      conserved *rate) const {
-        cell_spacing spacing = ring.spacing_of(duties.has(INSIDE) ? duties.cell() : GHOSTS);
+        cell_spacing spacing = ring.spacing_of(duties.has(INSIDE) ? duties.cell() : T::HALO_X);
         UNROLL
         for (int v = 0; v < VARIABLES; v++) {
             real low = __shfl_up_sync(~0U, x_flux.of[v], 1);
@@ -200,13 +227,13 @@ template <class T, bool VISCOUS> struct Column {
         index += job.problem.layout.stride[2];
 
         // Asked for now, so that the ring's turn hides the wait.
-        unsigned marks = 0, low_marks = 0;
+        Marks marks = {}, low_marks = {};
         if (job.upwind_faces && k >= FIRST_FACE) {
             const uint8_t *own = job.upwind_faces + index;
             if (inside)
-                marks = __ldg(own);
+                marks.bits = __ldg(own);
             if (duties.has(TAKES_LOW_X | TAKES_LOW_Y))
-                low_marks = __ldg(own + shared().to_low_cell[threadIdx.x]);
+                low_marks.bits = __ldg(own + shared().to_low_cell[threadIdx.x]);
         }
         if (job.increment && k >= 0 && inside) {
             UNROLL
@@ -217,8 +244,8 @@ template <class T, bool VISCOUS> struct Column {
         if (k < FIRST_FACE)
             return;
 
-        marks |= duties.flags;
-        low_marks |= duties.flags >> LOW_FACE;
+        marks.bits |= duties.marks(OWN);
+        low_marks.bits |= duties.marks(BEFORE);
         conserved rate = {}, x_flux = {}, state = {}, last_increment = {};
         if (k >= 0) {
             if constexpr (T::DIMENSIONS == 3)
@@ -285,9 +312,11 @@ template <bool VISCOUS> void launch_stage(struct device *device, const stage_job
 
 } // namespace
 
-void gpu_flow_stage(const flow_queue *queue, const stage_job *job) {
+void gpu_flow_stage(struct device *device, const stage_job *job) {
+    assert(job->problem.dimensions == 1 ||
+           !(job->problem.is_stretched[0] || job->problem.is_stretched[1]));
     if (job->problem.gas.viscosity > 0)
-        launch_stage<true>(queue->device, *job);
+        launch_stage<true>(device, *job);
     else
-        launch_stage<false>(queue->device, *job);
+        launch_stage<false>(device, *job);
 }

@@ -37,8 +37,7 @@ __global__ void __launch_bounds__(T::THREADS, 512 / T::THREADS)
 
 } // namespace
 
-void gpu_flow_survey(const flow_queue *queue, const survey_job *job) {
-    struct device *device = queue->device;
+void gpu_flow_survey(struct device *device, const survey_job *job) {
     const layout &cells = job->problem.layout;
     if (!job->flags)
         return reduce_cells<survey_cell, merge_surveys>(device, *job, interior_of(&cells),
@@ -49,7 +48,7 @@ void gpu_flow_survey(const flow_queue *queue, const survey_job *job) {
         using T = decltype(tile);
         int resident = resident_blocks(device, sensor_kernel<T>, T::THREADS, shared_bytes(tile));
         Marches marches = plan_marches<T>(interior_of(&cells), resident);
-        survey *parts = static_cast<survey *>(queue->workspace);
+        survey *parts = static_cast<survey *>(job->workspace);
         launch(device, sensor_kernel<T>, marches.total(), T::THREADS, shared_bytes(tile), *job,
                Arrays<const real>(job->state, cells), marches, parts);
         merge_parts<merge_surveys>(device, parts, (int)marches.total(), empty_survey(),

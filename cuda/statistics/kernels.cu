@@ -2,14 +2,9 @@
 #include "real.cuh"
 
 #include "cells.cuh"
-#include "models/flow/statistics_kernels.h"
+#include "kernels/statistics.h"
 
 enum { SUM_THREADS = 128, SUM_WARPS = SUM_THREADS / WARP };
-
-template <auto at_index, class Job>
-static __device__ void along_list(const Job *job, int64_t index, int64_t, int64_t) {
-    at_index(job, index);
-}
 
 static __device__ __forceinline__ void merge_warp(plane_sums sums, plane_sums *result) {
     UNROLL
@@ -43,10 +38,6 @@ static __global__ void __launch_bounds__(SUM_THREADS)
                    &job.means[job.first_plane + plane]);
 }
 
-static void set_origins(struct device *device, const sample_job *job) {
-    for_each_cell<along_list<set_origin, sample_job>>(device, *job, plane_list(job));
-}
-
 static void measure_planes(struct device *device, const sample_job *job) {
     launch(device, sum_strips_kernel, (unsigned)divide_up(job->planes * job->strips, SUM_WARPS),
            SUM_THREADS, 0, *job);
@@ -54,24 +45,7 @@ static void measure_planes(struct device *device, const sample_job *job) {
            *job);
 }
 
-static void total_planes(struct device *device, const sample_job *job) {
-    reduce_cells<add_sample_plane, merge_sample_totals>(device, *job, plane_list(job),
-                                                        sample_totals{}, job->totals);
-}
+DEFINE_KERNELS(STATISTICS_KERNELS)
 
-static __device__ void average_sum(const sample_job *job, int64_t sum, int64_t plane, int64_t) {
-    average_plane(job, plane, (int)sum);
-}
-
-static void record(struct device *device, const sample_job *job) {
-    for_each_cell<average_sum>(device, *job, box{{0, 0, 0}, {PLANE_SUMS, job->averages.planes, 1}});
-    run_once<log_sample>(device, *job);
-}
-
-static void read_probes(struct device *device, const probe_job *job) {
-    for_each_cell<along_list<read_probe, probe_job>>(device, *job,
-                                                     box{{0, 0, 0}, {job->count, 1, 1}});
-}
-
-const statistics_kernels PER_PRECISION(statistics_gpu_kernels) = {
-    set_origins, measure_planes, total_planes, record, read_probes};
+const statistics_kernels ON_GPU(PER_PRECISION(statistics)) = {
+    KERNEL_ENTRIES(STATISTICS_KERNELS).measure_planes = measure_planes};

@@ -2,7 +2,7 @@
 #include "cells.cuh"
 #include "line.cuh"
 
-#include "models/wave/kernels.h"
+#include "kernels/wave.h"
 
 enum { COLUMN_CELLS = 8 };
 
@@ -43,13 +43,8 @@ static void run_survey(struct device *device, const wave_survey *survey) {
                                               wave_no_totals(), survey->totals);
 }
 
-static void report(struct device *device, const wave_survey *survey) {
-    run_once<wave_report>(device, *survey);
-}
+DEFINE_KERNELS(WAVE_KERNELS)
 
-static void store_u_t(struct device *device, const wave_survey *survey) {
-    for_each_cell<wave_store_u_t>(device, *survey, survey->medium.cells);
-}
-
-const wave_kernels PER_PRECISION(wave_gpu_kernels) = {step_grid,  step_line, line_steps,
-                                                      run_survey, report,    store_u_t};
+const wave_kernels ON_GPU(PER_PRECISION(wave)) = {
+    KERNEL_ENTRIES(WAVE_KERNELS).step_grid = step_grid, .step_line = step_line,
+    .line_steps = line_steps, .survey = run_survey};

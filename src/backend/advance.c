@@ -34,7 +34,7 @@ static int64_t events_between(const struct sim_case *sim, enum event event, int6
 /* On the slow side, for the first batch. */
 static double guess_seconds_per_step(const struct model *model) {
     double cells = (double)box_cells(&model->block.box);
-    return model->device_kind == DEVICE_GPU ? 1e-4 + 1e-9 * cells : 1e-4 + 5e-7 * cells;
+    return model->device->kind == DEVICE_GPU ? 1e-4 + 1e-9 * cells : 1e-4 + 5e-7 * cells;
 }
 
 static int64_t batch_steps(const struct backend *backend) {

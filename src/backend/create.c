@@ -25,19 +25,8 @@ static size_t upload_bytes(const struct sim_case *sim, int64_t cells) {
     return (size_t)cells * (size_t)initial_field_count(sim) * sizeof(double);
 }
 
-static size_t scratch_bytes(const struct model *model) {
-    int64_t cells = box_cells(&model->block.box);
-    size_t upload =
-        upload_bytes(model->sim, cells < BACKEND_UPLOAD_CELLS ? cells : BACKEND_UPLOAD_CELLS);
-    size_t download = download_scratch_bytes(model);
-    size_t transfer = upload > download ? upload : download;
-    size_t sample = averages_scratch_bytes(model);
-    return transfer > sample ? transfer : sample;
-}
-
-/* Takes all device memory or, without a device, counts it. NULL if the host has none. */
-static struct backend *reserve(const struct sim_case *sim, enum device_kind kind,
-                               struct device *device) {
+/* Declares all arrays. NULL if the host has no memory. */
+static struct backend *reserve(const struct sim_case *sim, enum device_kind kind) {
     const struct model_ops *ops = model_for_case(sim);
     struct backend *backend = calloc(1, sizeof *backend);
     struct model *model = calloc(1, ops->size);
@@ -47,31 +36,37 @@ static struct backend *reserve(const struct sim_case *sim, enum device_kind kind
         return NULL;
     }
     struct partition partition = backend_partition(sim);
-    *model = (struct model){.sim = sim,
-                            .device_kind = kind,
-                            .device = device,
-                            .pool = {.device = device},
-                            .block = block_of_rank(&sim->grid, &partition, ranks()->own),
-                            .step = {.meets_other_ranks = has_other_ranks()}};
-    model->scratch_bytes = scratch_bytes(model);
-    model->clock = pool_take(&model->pool, 1, sizeof *model->clock);
-    model->totals_on_host = pool_take_host(&model->pool, totals_host_bytes(sim));
+    struct registry *arrays = &model->arrays;
+    model->sim = sim;
+    model->block = block_of_rank(&sim->grid, &partition, ranks()->own);
+    model->step.meets_other_ranks = has_other_ranks();
+    arrays->kind = kind;
+    DECLARE_ARRAY(arrays, model->clock, .count = 1);
+    DECLARE_ARRAY(arrays, model->totals_on_host, .count = (int64_t)totals_host_bytes(sim),
+                  .is_on_host = true);
+    model->scratch_array = DECLARE_ARRAY(arrays, model->scratch, .count = 0);
+    int64_t cells = box_cells(&model->block.box);
+    model_need_scratch(
+        model, upload_bytes(sim, cells < BACKEND_UPLOAD_CELLS ? cells : BACKEND_UPLOAD_CELLS));
+    model_need_scratch(model, download_scratch_bytes(model));
+    model_need_scratch(model, averages_scratch_bytes(model));
     ops->reserve(model);
 
     backend->ops = ops;
     backend->model = model;
     backend->columns = backend_history_columns(sim).count;
-    backend->device_rows =
-        pool_take(&model->pool, (int64_t)HISTORY_CAPACITY * backend->columns, sizeof(double));
-    if (sim->statistics.has_averages)
-        model->averages = pool_take(&model->pool, 1, backend_averages_bytes(sim));
+    int64_t values = (int64_t)HISTORY_CAPACITY * backend->columns;
+    DECLARE_ARRAY(arrays, backend->device_rows, .count = values);
+    DECLARE_ARRAY(arrays, backend->host_rows, .count = values, .is_on_host = true);
+    array_declare(arrays,
+                  (struct array){&model->averages, backend_averages_bytes(sim), .count = 1});
     probes_reserve(backend);
     return backend;
 }
 
 size_t backend_bytes(const struct sim_case *sim, enum device_kind kind) {
-    struct backend *counted = reserve(sim, kind, NULL);
-    size_t bytes = counted ? counted->model->pool.bytes : SIZE_MAX;
+    struct backend *counted = reserve(sim, kind);
+    size_t bytes = counted ? registry_bytes(&counted->model->arrays) : SIZE_MAX;
     backend_destroy(counted);
     return bytes;
 }
@@ -92,13 +87,13 @@ struct backend *backend_create(const struct sim_case *sim, struct device *device
                                struct error *error) {
     if (!check_memory(sim, device, error))
         return NULL;
-    struct backend *backend = reserve(sim, device->kind, device);
+    struct backend *backend = reserve(sim, device->kind);
     if (!backend) {
         error_record(error, EXIT_DEVICE, "out of host memory");
         return NULL;
     }
-    backend->host_rows = device_allocate_host(
-        device, sizeof(double) * HISTORY_CAPACITY * (size_t)backend->columns, error);
+    backend->model->device = device;
+    registry_allocate(&backend->model->arrays, device);
     if (wait_for_all(backend->model, error))
         backend->ops->prepare(backend->model);
     if (!failed(&device->error))
@@ -113,12 +108,9 @@ void backend_destroy(struct backend *backend) {
     if (!backend)
         return;
     struct device *device = backend->model->device;
-    if (device) {
+    if (device)
         device->ops->forget(device, &backend->model->step);
-        device_release_host(device, backend->host_rows);
-        device_release_host(device, backend->probes.host_rows);
-    }
-    pool_release(&backend->model->pool);
+    registry_release(&backend->model->arrays);
     free(backend->model);
     free(backend);
 }
@@ -128,8 +120,22 @@ bool backend_upload(struct backend *backend, const struct box *box, const double
     struct model *model = backend->model;
     device_copy(model->device, model->scratch, values, upload_bytes(model->sim, box_cells(box)),
                 COPY_TO_DEVICE);
-    backend->ops->set_initial(model, box, model->scratch);
+    backend->ops->set_initial(model, box, (const double *)model->scratch);
     return device_wait(model->device, error);
+}
+
+void model_sample_formula(struct model *model, struct component to, const struct formula *formula) {
+    struct device *device = model->device;
+    double *values = device->ops->allocate_host(device, BACKEND_UPLOAD_CELLS * sizeof *values);
+    struct box piece = {0};
+    while (values && box_next_piece(&model->block.box, BACKEND_UPLOAD_CELLS, &piece)) {
+        sample_formula(model->sim, formula, &piece, values);
+        device_copy(device, model->scratch, values, (size_t)box_cells(&piece) * sizeof *values,
+                    COPY_TO_DEVICE);
+        component_write(device, to, &piece, sizeof *values, model->scratch);
+        device->ops->wait(device);
+    }
+    device_release_host(device, values);
 }
 
 bool backend_restore(struct backend *backend, int variable, const void *values,
@@ -137,7 +143,9 @@ bool backend_restore(struct backend *backend, int variable, const void *values,
     struct model *model = backend->model;
     size_t bytes = (size_t)box_cells(&model->block.box) * precision_bytes(model->sim->precision);
     device_copy(model->device, model->scratch, values, bytes, COPY_TO_DEVICE);
-    backend->ops->restore(model, variable, model->scratch);
+    component_write(model->device,
+                    registry_find(&model->arrays, backend->ops->state_variables.names[variable]),
+                    &model->block.box, precision_bytes(model->sim->precision), model->scratch);
     return device_wait(model->device, error);
 }
 
@@ -149,7 +157,8 @@ bool backend_start(struct backend *backend, const struct clock_state *from, stru
                             .stop_time = INFINITY,
                             .stop_step = INT64_MAX,
                             .pause_time = INFINITY,
-                            .bad_cell = NO_BAD_CELL};
+                            .bad_cell = NO_BAD_CELL,
+                            .running = true /* or no ghost would be filled */};
     if (from)
         clock->now = *from;
     if (!ranks_agree(error))

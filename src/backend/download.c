@@ -1,6 +1,6 @@
 /* Fields on their way to the host. */
 #include "backend/internal.h"
-#include "backend/transpose.h"
+#include "kernels/transpose.h"
 
 static size_t field_bytes(const struct model *model, enum precision precision) {
     return (size_t)box_cells(&model->block.box) * precision_bytes(precision);
@@ -42,7 +42,7 @@ bool backend_download(struct backend *backend, enum field field, void *values,
         if (turn.rows != turn.columns)
             dense += bytes;
         turn.to = dense;
-        transpose(model->device, &turn);
+        KERNELS_FOR(model->device->kind, transpose)->run(model->device, &turn);
     }
     device_copy(model->device, values, dense, bytes, COPY_TO_HOST);
     return device_wait(model->device, error);
@@ -60,7 +60,11 @@ bool backend_download_box(struct backend *backend, enum field field, const struc
 
 bool backend_save(struct backend *backend, int variable, void *values, struct error *error) {
     struct model *model = backend->model;
-    backend->ops->save(model, variable, model->scratch);
+    if (backend->ops->before_save && variable == 0)
+        backend->ops->before_save(model);
+    component_read(model->device,
+                   registry_find(&model->arrays, backend->ops->state_variables.names[variable]),
+                   &model->block.box, precision_bytes(model->sim->precision), model->scratch);
     device_copy(model->device, values, model->scratch, field_bytes(model, model->sim->precision),
                 COPY_TO_HOST);
     return device_wait(model->device, error);

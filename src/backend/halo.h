@@ -3,23 +3,15 @@
  * With one rank there are none, and nothing happens. All ranks must make the same calls. */
 #pragma once
 
-#include "backend/model.h"
+#include "device/device.h"
+#include "mesh/block.h"
 #include "parallel/ranks.h"
 #include "physics/pack.h"
 
 C_LINKAGE_BEGIN
 
-/* `count` arrays of one layout, one after the other. All its ghost layers are exchanged. */
-struct halo_arrays {
-    const struct block *block; /* in whose frame the layout is */
-    const struct layout *layout;
-    size_t element_bytes;
-    int count;
-};
-
 struct halo {
-    struct device *device;
-    struct halo_arrays arrays;
+    struct pack_job arrays; /* their layout, elements and count */
     int neighbours;
     struct message messages[MAX_MESSAGES];
     struct box edges[MAX_MESSAGES], ghosts[MAX_MESSAGES]; /* what each sends, and receives */
@@ -28,22 +20,18 @@ struct halo {
     char *sent_on_host, *received_on_host; /* NULL unless MPI cannot reach the device's memory */
 };
 
-void halo_reserve(struct halo *halo, struct model *model, struct halo_arrays arrays);
+/* For all ghost layers of `count` arrays, one after the other. It has no buffers yet. */
+struct halo halo_plan(const struct block *block, const struct layout *layout, size_t element_bytes,
+                      int count);
 
 /* Work that is enqueued between these two runs while the messages travel. It may change any cell
  * but a ghost, and neighbours get the values from before it. */
-void halo_begin(const struct halo *halo, void *values);
-void halo_finish(const struct halo *halo, void *values);
+void halo_begin(struct device *device, const struct halo *halo, void *values);
+void halo_finish(struct device *device, const struct halo *halo, void *values);
 
-static inline void halo_exchange(const struct halo *halo, void *values) {
-    halo_begin(halo, values);
-    halo_finish(halo, values);
+static inline void halo_exchange(struct device *device, const struct halo *halo, void *values) {
+    halo_begin(device, halo, values);
+    halo_finish(device, halo, values);
 }
-
-struct pack_kernels {
-    void (*pack)(struct device *device, const struct pack_job *job);
-};
-
-extern const struct pack_kernels cpu_pack, gpu_pack;
 
 C_LINKAGE_END

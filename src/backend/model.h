@@ -4,23 +4,21 @@
  */
 #pragma once
 
-#include "backend.h"
-#include "backend/block.h"
-#include "backend/pool.h"
+#include "backend/arrays.h"
+#include "backend/backend.h"
 
 C_LINKAGE_BEGIN
 
 /* The first member of each model's own struct, which starts zeroed. */
 struct model {
     const struct sim_case *sim;
-    enum device_kind device_kind;
-    struct device *device; /* NULL while memory is only being counted */
-    struct pool pool;
+    struct device *device; /* NULL while arrays are being declared */
+    struct registry arrays;
     struct block block;
     struct clock *clock;
     void *averages; /* their record; NULL if the case has none */
-    size_t scratch_bytes;
-    void *scratch; /* set by `reserve`: the back end's between steps, the model's during them */
+    struct array *scratch_array;
+    char *scratch;        /* the model's during steps, and anyone's between them */
     char *totals_on_host; /* see backend/totals.h */
     struct routine step;  /* for a model that replays its step; forgotten at the end */
 };
@@ -37,15 +35,14 @@ struct model_ops {
     /* On the host: the ghost layers that a cut across x, y or z needs. */
     int64_t (*reach)(const struct sim_case *sim, int axis);
 
-    /* Takes all its memory from the pool, and touches none of it. */
+    /* Declares its arrays. */
     void (*reserve)(struct model *model);
     /* Fills its tables. A failure goes to the device's error. */
     void (*prepare)(struct model *model);
     /* `box` is in global indices along x, y, z. */
     void (*set_initial)(struct model *model, const struct box *box, const double *values);
-    /* Copy one state variable between its array and a dense one of the block. */
-    void (*save)(struct model *model, int variable, void *dense);
-    void (*restore)(struct model *model, int variable, const void *dense);
+    /* Optional: brings up to date what only a checkpoint needs. */
+    void (*before_save)(struct model *model);
     /* Once the state is whole: sets the clock's `stable_dt` and `bad_cell`. */
     void (*start)(struct model *model);
 
@@ -64,6 +61,15 @@ struct model_ops {
     /* For a model with averages: takes a sample, if the clock shows `step`. It uses `scratch`. */
     void (*sample)(struct model *model, int64_t step);
 };
+
+/* While arrays are being declared. */
+static inline void model_need_scratch(struct model *model, size_t bytes) {
+    struct array *scratch = model->scratch_array;
+    scratch->count = (int64_t)bytes > scratch->count ? (int64_t)bytes : scratch->count;
+}
+
+/* Fills the block's cells of a field with a formula, by way of the scratch memory. */
+void model_sample_formula(struct model *model, struct component to, const struct formula *formula);
 
 const struct model_ops *model_for_case(const struct sim_case *sim);
 

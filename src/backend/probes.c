@@ -33,9 +33,11 @@ void probes_reserve(struct backend *backend) {
     struct probes *probes = &backend->probes;
     if (model->sim->output.probe_count == 0)
         return;
-    probes->local_cells = pool_take(&model->pool, MAX_PROBES, sizeof(struct box));
-    probes->device_rows =
-        pool_take(&model->pool, PROBE_CAPACITY * row_length(model->sim), sizeof(double));
+    int64_t length = row_length(model->sim), columns = backend_probe_columns(model->sim).count;
+    DECLARE_ARRAY(&model->arrays, probes->local_cells, .count = MAX_PROBES);
+    DECLARE_ARRAY(&model->arrays, probes->device_rows, .count = PROBE_CAPACITY * length);
+    DECLARE_ARRAY(&model->arrays, probes->host_rows, .count = PROBE_CAPACITY * (length + columns),
+                  .is_on_host = true);
 }
 
 static bool is_own(const struct backend *backend, int probe) {
@@ -49,9 +51,6 @@ void probes_prepare(struct backend *backend) {
     struct probes *probes = &backend->probes;
     if (sim->output.probe_count == 0)
         return;
-    int64_t columns = row_length(sim) + backend_probe_columns(sim).count;
-    probes->host_rows = device_allocate_host(
-        model->device, (size_t)(PROBE_CAPACITY * columns) * sizeof(double), &model->device->error);
     struct box local[MAX_PROBES] = {0};
     for (int probe = 0; probe < sim->output.probe_count; probe++) {
         struct box *cell = &probes->cells[probe];

@@ -1,10 +1,10 @@
 /* The exact quantiles of a field in each z plane, by sorting a batch of planes at a time. */
-#include "backend/quantiles.h"
+#include "kernels/quantiles.h"
 
 #include <stdlib.h>
 
 #include "backend/internal.h"
-#include "backend/sort.h"
+#include "kernels/sort.h"
 #include "parallel/selection.h"
 
 /* Where the parts of a batch lie in the scratch memory, which the keys begin. */
@@ -22,7 +22,8 @@ static struct batch batch_of(const struct model *model, int64_t planes) {
     size_t row_bytes = (size_t)model->sim->statistics.quantile_count * sizeof(double);
     struct batch batch = {.planes = planes};
     batch.workspace = sort_aligned((size_t)keys * sizeof(int64_t));
-    batch.fractions = batch.workspace + sort_workspace_bytes(model->device_kind, keys);
+    batch.fractions =
+        batch.workspace + KERNELS_FOR(model->arrays.kind, sort)->workspace_bytes(keys);
     batch.quantiles = batch.fractions + row_bytes;
     batch.end = batch.quantiles + (size_t)planes * row_bytes;
     return batch;
@@ -49,15 +50,15 @@ static const int64_t *sort_planes(struct backend *backend, enum field field,
                                   const struct batch *batch, const struct box *planes) {
     struct model *model = backend->model;
     struct device *device = model->device;
-    struct key_job keys = {model->scratch, model->sim->output.precision};
+    struct key_job keys = {(void *)model->scratch, model->sim->output.precision};
     struct sort sort = {.segments = planes->count[2],
                         .length = plane_cells(model),
-                        .keys = model->scratch,
-                        .workspace = (char *)model->scratch + batch->workspace};
+                        .keys = (int64_t *)model->scratch,
+                        .workspace = model->scratch + batch->workspace};
     backend->ops->extract(model, field, planes, PRECISION_DOUBLE, model->scratch);
-    KERNELS_FOR(device->kind, cpu_quantiles, gpu_quantiles)
-        ->make_keys(device, &keys, &(struct box){.count = {box_cells(planes), 1, 1}});
-    return sort_segments(device, &sort);
+    KERNELS_FOR(device->kind, quantiles)
+        ->make_key(device, &keys, &(struct box){.count = {box_cells(planes), 1, 1}});
+    return KERNELS_FOR(device->kind, sort)->run(device, &sort);
 }
 
 static bool find_on_device(struct backend *backend, enum field field, double *values,
@@ -78,8 +79,8 @@ static bool find_on_device(struct backend *backend, enum field field, double *va
     struct box planes = {0};
     while (box_next_piece(&model->block.box, batch.planes * job.length, &planes)) {
         job.sorted = sort_planes(backend, field, &batch, &planes);
-        KERNELS_FOR(device->kind, cpu_quantiles, gpu_quantiles)
-            ->find(device, &job, &(struct box){.count = {job.count, planes.count[2], 1}});
+        KERNELS_FOR(device->kind, quantiles)
+            ->find_quantile(device, &job, &(struct box){.count = {job.count, planes.count[2], 1}});
         device_copy(device, values, job.quantiles, (size_t)planes.count[2] * row_bytes,
                     COPY_TO_HOST);
         values += planes.count[2] * job.count;

@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "backend/pool.h"
-#include "backend/sort.h"
-#include "backend/transpose.h"
+#include "backend/arrays.h"
 #include "base/splitmix.h"
 #include "bench/measure.h"
+#include "kernels/sort.h"
+#include "kernels/transpose.h"
 
 enum { PIECE = 1 << 21 }; /* values that the host holds at a time */
 
@@ -22,7 +22,7 @@ static int64_t scrambled(int64_t index, const void *context) {
 
 /* The memory of one benchmark. */
 struct arrays {
-    struct pool pool;
+    struct registry memory;
     int64_t count;
     int64_t *input, *output; /* on the device; the input is scrambled */
     int64_t *piece;          /* on the host */
@@ -36,12 +36,13 @@ static int64_t piece_size(int64_t first, int64_t count) {
 static bool open_arrays(const struct bench *bench, size_t more_bytes, struct arrays *arrays,
                         struct bench_result *result) {
     int64_t count = bench->size.n[0] * bench->size.n[1];
-    *arrays = (struct arrays){.pool = {.device = bench->device}, .count = count};
+    *arrays = (struct arrays){.count = count};
     result->bytes = 2 * (double)count * sizeof(int64_t);
     if (!measure_fits(bench, (size_t)result->bytes + more_bytes, result))
         return false;
-    arrays->input = pool_take(&arrays->pool, count, sizeof(int64_t));
-    arrays->output = pool_take(&arrays->pool, count, sizeof(int64_t));
+    DECLARE_ARRAY(&arrays->memory, arrays->input, .count = count);
+    DECLARE_ARRAY(&arrays->memory, arrays->output, .count = count);
+    registry_allocate(&arrays->memory, bench->device);
     arrays->piece = device_allocate_host(bench->device, PIECE * sizeof(int64_t), bench->error);
     for (int64_t first = 0; device_wait(bench->device, bench->error) && first < count;
          first += PIECE) {
@@ -56,7 +57,7 @@ static bool open_arrays(const struct bench *bench, size_t more_bytes, struct arr
 }
 
 static bool close_arrays(const struct bench *bench, struct arrays *arrays) {
-    pool_release(&arrays->pool);
+    registry_release(&arrays->memory);
     device_release_host(bench->device, arrays->piece);
     return device_wait(bench->device, bench->error) && !failed(bench->error);
 }
@@ -105,7 +106,7 @@ static int64_t turned(int64_t index, const void *context) {
 }
 
 static void enqueue_transpose(const struct bench *bench, void *job) {
-    transpose(bench->device, job);
+    KERNELS_FOR(bench->device->kind, transpose)->run(bench->device, job);
 }
 
 static bool run_transpose(const struct bench *bench, bool in_place, struct bench_result *result) {
@@ -115,7 +116,7 @@ static bool run_transpose(const struct bench *bench, bool in_place, struct bench
     if (open_arrays(bench, 0, &arrays, result)) {
         struct transposition job = {
             in_place ? arrays.input : arrays.output, arrays.input, n[0], 1, n[1], sizeof(double)};
-        transpose(bench->device, &job);
+        KERNELS_FOR(bench->device->kind, transpose)->run(bench->device, &job);
         bench_add_check(result, "a plain loop",
                         count_wrong(bench, &arrays, job.to, arrays.count, turned, &job), 0);
         result->seconds = measure_calls(bench, enqueue_transpose, &job);
@@ -143,7 +144,7 @@ struct sorting {
 static void enqueue_sort(const struct bench *bench, void *context) {
     struct sorting *sorting = context;
     enqueue_copy(bench, &sorting->arrays); /* the sort uses its keys up */
-    sorting->ascending = sort_segments(bench->device, &sorting->job);
+    sorting->ascending = KERNELS_FOR(bench->device->kind, sort)->run(bench->device, &sorting->job);
 }
 
 static int compare_keys(const void *first, const void *second) {
@@ -192,19 +193,19 @@ bool bench_sort(const struct bench *bench, struct bench_result *result) {
     int64_t segments = bench->size.n[0], length = bench->size.n[1], count = segments * length;
     snprintf(result->work, sizeof result->work, "%" PRId64 "x%" PRId64 " int64, both orders",
              segments, length);
-    size_t workspace = sort_workspace_bytes(bench->device->kind, count);
+    size_t workspace = KERNELS_FOR(bench->device->kind, sort)->workspace_bytes(count);
     size_t array_bytes = (size_t)count * sizeof(int64_t);
     struct sorting sorting = {0};
     if (open_arrays(bench, workspace + 2 * array_bytes, &sorting.arrays, result)) {
-        struct pool *pool = &sorting.arrays.pool;
-        sorting.job = (struct sort){segments,
-                                    length,
-                                    sorting.arrays.output,
-                                    pool_take(pool, 1, workspace),
-                                    pool_take(pool, 1, array_bytes),
-                                    pool_take(pool, 2 * segments, sizeof(int64_t))};
+        struct registry *memory = &sorting.arrays.memory;
+        sorting.job = (struct sort){segments, length, .keys = sorting.arrays.output};
+        array_declare(memory, (struct array){&sorting.job.workspace, workspace, .count = 1});
+        DECLARE_ARRAY(memory, sorting.job.descending, .count = count);
+        DECLARE_ARRAY(memory, sorting.job.extremes, .count = 2 * segments);
+        registry_allocate(memory, bench->device);
         result->bytes = 3 * (double)array_bytes;
-        result->seconds = measure_calls(bench, enqueue_sort, &sorting);
+        if (device_wait(bench->device, bench->error))
+            result->seconds = measure_calls(bench, enqueue_sort, &sorting);
         if (!failed(bench->error))
             check_sort(bench, &sorting, result);
     }

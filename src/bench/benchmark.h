@@ -1,7 +1,7 @@
 /* What the files of src/bench/ share. */
 #pragma once
 
-#include "backend/device.h"
+#include "device/device.h"
 
 /* The quick size is for checks and tests, and its times mean nothing. */
 enum bench_scale { SCALE_GPU, SCALE_CPU, SCALE_QUICK, SCALE_COUNT };

@@ -1,7 +1,7 @@
 /* Running a case as the product does, but without its files. */
 #pragma once
 
-#include "backend.h"
+#include "backend/backend.h"
 #include "bench/benchmark.h"
 
 /* `settings` are as for --set, with a semicolon after each. NULL on failure. */

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "case/grid.h"
+#include "mesh/grid.h"
 #include "physics/kinds.h"
 
 C_LINKAGE_BEGIN

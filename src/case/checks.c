@@ -187,7 +187,7 @@ static bool check_characteristic(const struct sim_case *sim, struct error *error
     } rules[] = {
         {sim->gas.viscosity > 0, "gas.viscosity", "is inviscid: gas.viscosity must be 0"},
         {grid_dimensions(&sim->grid) == 3, "scheme.flux", "is for 1-D and 2-D grids, not 3-D"},
-        {sim->grid.stretch_z != 0, "grid.stretch_z",
+        {sim->grid.stretch[2] != 0, "grid.stretch_z",
          "needs a uniform grid: grid.stretch_z must be 0"},
         {sim->gas.gamma > 2, "gas.gamma", "needs a gas.gamma of at most 2"},
         {sim->time.cfl > 1, "time.cfl", "needs a time.cfl of at most 1"},

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 #include "case/arena.h"
-#include "case/grid.h"
+#include "mesh/grid.h"
 
 struct formula;
 

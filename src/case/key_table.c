@@ -123,7 +123,7 @@ const struct key case_keys[] = {
     AXIS_KEYS("x", 0), AXIS_KEYS("y", 1), AXIS_KEYS("z", 2),
     {KEY("grid.origin", KEY_VECTOR, grid.origin), .fallback = "0, 0, 0",
      .help = "The low corner. Cell i has its centre at origin + (i + 1/2) dx."},
-    {KEY("grid.stretch_z", KEY_NUMBER, grid.stretch_z), .fallback = "0", .range = &stretches,
+    {KEY("grid.stretch_z", KEY_NUMBER, grid.stretch[2]), .fallback = "0", .range = &stretches,
      .models = FOR_FLOW, .needs = &active_z,
      .help = "Strength of the tanh clustering at both z ends; 0 is uniform."},
 

@@ -1,7 +1,7 @@
 /* Plain loops over the cells of a box, for work that is not on the hot path. */
 #pragma once
 
-#include "base/box.h"
+#include "kernels/table.h"
 
 /* Below this, waking the threads costs more than they save. */
 enum { PARALLEL_CELLS = 8192 };
@@ -41,3 +41,22 @@ enum { REDUCTION_PARTS = 256 };
         for (int64_t part = 0; part < part_count; part++)                                          \
             merge(result, &parts[part]);                                                           \
     } while (0)
+
+/* The functions of a list of kernels/table.h. Work that runs at once needs no device. */
+#define DEFINE_ONCE(f, Job)                                                                        \
+    static void run_##f ONCE_PARAMETERS(Job) {                                                     \
+        (void)device;                                                                              \
+        f(job);                                                                                    \
+    }
+#define DEFINE_EACH(f, Job)                                                                        \
+    static void run_##f EACH_PARAMETERS(Job) {                                                     \
+        (void)device;                                                                              \
+        FOR_EACH_CELL (cells)                                                                      \
+            f(job, i, j, k);                                                                       \
+    }
+#define DEFINE_FOLD(f, Job, Total)                                                                 \
+    static void run_##f FOLD_PARAMETERS(Job, Total) {                                              \
+        (void)device;                                                                              \
+        REDUCE_CELLS(struct Total, result, empty_##Total(), f, merge_##Total, job, cells);         \
+    }
+#define DEFINE_KERNELS(LIST) LIST(DEFINE_ONCE, DEFINE_EACH, DEFINE_FOLD)

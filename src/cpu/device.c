@@ -1,5 +1,5 @@
 /* The CPU as a device: its memory is the host's, and work runs as soon as it is given. */
-#include "backend/device.h"
+#include "device/device.h"
 
 #include <omp.h>
 #include <stdio.h>

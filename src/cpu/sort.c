@@ -1,5 +1,5 @@
 /* The segmented sort on a CPU: a radix sort from the lowest byte up, a segment to a thread. */
-#include "backend/sort.h"
+#include "kernels/sort.h"
 
 #include "cpu/cells.h"
 
@@ -51,4 +51,8 @@ static const int64_t *run(struct device *device, const struct sort *job) {
     return job->keys;
 }
 
-const struct sort_kernels cpu_sort = {run};
+static size_t workspace_bytes(int64_t keys) {
+    return sort_aligned((size_t)keys * sizeof(int64_t));
+}
+
+const struct sort_kernels ON_CPU(sort) = {run, workspace_bytes};

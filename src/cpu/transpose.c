@@ -1,5 +1,5 @@
 /* The transpose on a CPU. Tiles pass through the cache, so memory is read and written in rows. */
-#include "backend/transpose.h"
+#include "kernels/transpose.h"
 
 #include <string.h>
 

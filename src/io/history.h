@@ -4,7 +4,7 @@
 
 #include <sys/stat.h>
 
-#include "backend.h"
+#include "backend/backend.h"
 #include "io/files.h"
 
 struct history {

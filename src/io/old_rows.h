@@ -2,7 +2,7 @@
  * columns, and perhaps opened and saved in an editor or a spreadsheet since. */
 #pragma once
 
-#include "backend.h"
+#include "backend/backend.h"
 
 /* Leaves the file with these columns, matched by name and else nan, and with its rows up to
  * `*last_step`, which becomes the step of the last one, or -1. An edited file is also kept as it

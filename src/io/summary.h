@@ -1,8 +1,8 @@
 /* summary.json: how a run ended, for scripts. */
 #pragma once
 
-#include "backend/device.h"
 #include "case/case.h"
+#include "device/device.h"
 
 struct summary {
     enum exit_code outcome; /* finished, interrupted or diverged */

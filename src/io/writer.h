@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "backend/device.h"
+#include "device/device.h"
 
 typedef bool writer_job(void *context, struct error *error);
 

@@ -31,7 +31,7 @@ struct clock {
     double stable_dt; /* the step at a CFL number of 1 */
     int64_t bad_cell; /* lowest global index of a cell that has diverged, or NO_BAD_CELL */
 
-    /* Set by clock_plan. Every kernel of a step does nothing unless `running`. */
+    /* Set by clock_plan. No kernel of a step changes the state unless `running`. */
     double full_dt; /* before it is shortened to meet `stop_time` */
     double dt;
     bool lands;
@@ -67,6 +67,16 @@ PHYSICS void clock_tick(struct clock *clock) {
     now->time = clock->lands ? clock->stop_time : time;
     now->last_dt = clock->dt;
     now->step++;
+}
+
+/* The instant that a state belongs to, as a share of the planned step. */
+struct instant {
+    const struct clock *clock;
+    double share;
+};
+
+PHYSICS double time_at(struct instant instant) {
+    return instant.clock->now.time + instant.share * instant.clock->dt;
 }
 
 /* A history row begins with these three columns. */

@@ -1,7 +1,5 @@
-/* Copying a box of cells of some arrays to or from a message, where they lie densely. */
+/* Copying a box of cells of some arrays to or from memory where they lie densely. */
 #pragma once
-
-#include <stddef.h>
 
 #include "physics/layout.h"
 
@@ -28,4 +26,21 @@ PHYSICS struct pack_ends pack_ends_at(const struct pack_job *job, int array, int
     char *packed = job->message + bytes * dense_index(box, i, j, k + array * box->count[2]);
     struct pack_ends ends = {job->to_message ? packed : cell, job->to_message ? cell : packed};
     return ends;
+}
+
+/* The same for one array of floats or doubles, whose dense form may have the other precision. */
+struct convert_job {
+    struct pack_job pack;
+    size_t dense_bytes; /* of an element */
+};
+
+PHYSICS void convert_cell(const struct convert_job *job, int64_t i, int64_t j, int64_t k) {
+    const struct pack_job *pack = &job->pack;
+    int64_t cell = cell_index(&pack->layout, i, j, k), dense = dense_index(&pack->box, i, j, k);
+    if (pack->to_message)
+        store_as(job->dense_bytes, pack->message, dense,
+                 load_as(pack->element_bytes, pack->arrays, cell));
+    else
+        store_as(pack->element_bytes, pack->arrays, cell,
+                 load_as(job->dense_bytes, pack->message, dense));
 }

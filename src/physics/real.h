@@ -15,7 +15,6 @@ typedef float real;
 typedef uint32_t real_bits;
 #define REAL_MAX FLT_MAX
 #define REAL_MIN FLT_MIN
-#define REAL_PRECISION PRECISION_SINGLE
 #define PER_PRECISION(name) name##_single
 #define REAL_MATH(function) function##f
 #else
@@ -23,7 +22,6 @@ typedef double real;
 typedef uint64_t real_bits;
 #define REAL_MAX DBL_MAX
 #define REAL_MIN DBL_MIN
-#define REAL_PRECISION PRECISION_DOUBLE
 #define PER_PRECISION(name) name##_double
 #define REAL_MATH(function) function
 #endif
@@ -78,12 +76,4 @@ PHYSICS real from_bits(real_bits bits) {
     real x;
     memcpy(&x, &bits, sizeof x);
     return x;
-}
-
-/* Writes into an output array, whose precision the case chooses apart from the run's. */
-PHYSICS void store_as(enum precision precision, void *array, int64_t index, real value) {
-    if (precision == PRECISION_DOUBLE)
-        ((double *)array)[index] = (double)value;
-    else
-        ((float *)array)[index] = (float)value;
 }

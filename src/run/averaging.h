@@ -1,7 +1,7 @@
 /* A run's averages on the host: on their way to statistics.h5, and through checkpoints. */
 #pragma once
 
-#include "backend.h"
+#include "backend/backend.h"
 #include "io/checkpoint.h"
 #include "run/resume.h"
 

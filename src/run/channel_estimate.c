@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "backend.h"
+#include "backend/backend.h"
 #include "run/console.h"
 
 /* The Reynolds number, on the full height, below which a channel does not stay turbulent. */

@@ -1,7 +1,7 @@
 /* Choosing the device, and making sure that a case fits it. */
 #pragma once
 
-#include "backend.h"
+#include "backend/backend.h"
 #include "run/arguments.h"
 
 /* NULL on failure. Where `auto` settles for the CPU, `no_gpu` says why. */

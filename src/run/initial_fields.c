@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "backend.h"
+#include "backend/backend.h"
 #include "case/sample.h"
 #include "physics/flow/gas.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "backend.h"
+#include "backend/backend.h"
 #include "case/sample.h"
 #include "run/initial_fields.h"
 #include "run/interpolation.h"

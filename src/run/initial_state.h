@@ -1,7 +1,7 @@
 /* A case's first state, from its formulas or from `initial.file`, in pieces of bounded size. */
 #pragma once
 
-#include "backend.h"
+#include "backend/backend.h"
 
 struct initial_survey {
     struct step_limit limit;

@@ -1,7 +1,7 @@
 /* What a run tells the user at its start and at its end. */
 #pragma once
 
-#include "backend.h"
+#include "backend/backend.h"
 #include "io/summary.h"
 
 void say_case(const struct sim_case *sim);

@@ -2,7 +2,7 @@
  * empties while stepping goes on; so memory stays bounded, however slow the disk. */
 #pragma once
 
-#include "backend.h"
+#include "backend/backend.h"
 #include "io/checkpoint.h"
 #include "io/history.h"
 #include "io/snapshot.h"

@@ -1,7 +1,7 @@
 /* The start-up lines of a run on several ranks. With one rank they say nothing. */
 #pragma once
 
-#include "backend.h"
+#include "backend/backend.h"
 
 void say_partition(const struct sim_case *sim);
 /* That too, how ghost cells travel, and each rank's node, device and cells. */

@@ -1,7 +1,7 @@
 /* The planes of `output.slices`: each is a series of snapshots one cell thick. */
 #pragma once
 
-#include "backend.h"
+#include "backend/backend.h"
 #include "io/checkpoint.h"
 #include "io/writer.h"
 #include "io/xdmf.h"

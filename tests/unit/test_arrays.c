@@ -6,9 +6,10 @@
 
 #include <cmocka.h>
 
-#include "backend/pool.h"
-#include "backend/sort.h"
-#include "backend/transpose.h"
+#include "backend/arrays.h"
+#include "backend/backend.h"
+#include "kernels/sort.h"
+#include "kernels/transpose.h"
 
 static void *random_bytes(size_t count) {
     static uint64_t state = 1;
@@ -20,8 +21,15 @@ static void *random_bytes(size_t count) {
     return bytes;
 }
 
-static void *upload(struct pool *pool, const void *values, size_t bytes) {
-    void *memory = pool_take(pool, 1, bytes);
+static void *take(struct registry *pool, size_t bytes) {
+    void *memory = NULL;
+    array_declare(pool, (struct array){&memory, bytes, .count = 1});
+    registry_allocate(pool, pool->device);
+    return memory;
+}
+
+static void *upload(struct registry *pool, const void *values, size_t bytes) {
+    void *memory = take(pool, bytes);
     device_copy(pool->device, memory, values, bytes, COPY_TO_DEVICE);
     return memory;
 }
@@ -37,12 +45,12 @@ static void *download(struct device *device, const void *memory, size_t bytes) {
 
 static void check_transpose(struct device *device, struct transposition job, bool in_place) {
     size_t size = job.element_bytes, bytes = (size_t)(job.rows * job.layers * job.columns) * size;
-    struct pool pool = {.device = device};
+    struct registry pool = {.device = device};
     char *before = random_bytes(bytes);
     job.from = job.to = upload(&pool, before, bytes);
     if (!in_place)
-        job.to = pool_take(&pool, 1, bytes);
-    transpose(device, &job);
+        job.to = take(&pool, bytes);
+    KERNELS_FOR(device->kind, transpose)->run(device, &job);
     char *after = download(device, job.to, bytes), *next = after;
     for (int64_t column = 0; column < job.columns; column++)
         for (int64_t layer = 0; layer < job.layers; layer++)
@@ -52,7 +60,7 @@ static void check_transpose(struct device *device, struct transposition job, boo
                     size);
     test_free(before);
     test_free(after);
-    pool_release(&pool);
+    registry_release(&pool);
 }
 
 static void transposes_of_any_shape(void **state) {
@@ -90,14 +98,14 @@ static void check_sort(struct device *device, int64_t segments, int64_t length) 
     int64_t *keys = random_bytes(bytes);
     for (int64_t i = 0; i < count; i += 7)
         keys[i] = special[i % 5];
-    struct pool pool = {.device = device};
+    struct registry pool = {.device = device};
     struct sort job = {.segments = segments,
                        .length = length,
                        .keys = upload(&pool, keys, bytes),
-                       .workspace = pool_take(&pool, 1, sort_workspace_bytes(device->kind, count)),
-                       .descending = pool_take(&pool, 1, bytes),
-                       .extremes = pool_take(&pool, 1, extreme_bytes)};
-    int64_t *ascending = download(device, sort_segments(device, &job), bytes);
+                       .workspace = take(&pool, KERNELS_FOR(device->kind, sort)->workspace_bytes(count)),
+                       .descending = take(&pool, bytes),
+                       .extremes = take(&pool, extreme_bytes)};
+    int64_t *ascending = download(device, KERNELS_FOR(device->kind, sort)->run(device, &job), bytes);
     int64_t *descending = download(device, job.descending, bytes);
     int64_t *extremes = download(device, job.extremes, extreme_bytes);
     for (int64_t segment = 0; segment < segments; segment++) {
@@ -112,7 +120,7 @@ static void check_sort(struct device *device, int64_t segments, int64_t length) 
     test_free(ascending);
     test_free(descending);
     test_free(extremes);
-    pool_release(&pool);
+    registry_release(&pool);
 }
 
 static void sorts_of_any_shape(void **state) {

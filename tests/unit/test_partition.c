@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "parallel/partition.h"
+#include "mesh/partition.h"
 
 static struct partition channel_of(int64_t nx, int64_t ny, int64_t nz) {
     return (struct partition){{nx, ny, nz}, {2, 2, 2}, {true, true, false}, {0}};

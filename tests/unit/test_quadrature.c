@@ -7,8 +7,7 @@
 #include <cmocka.h>
 
 #include "base/gauss_hermite.h"
-#include "physics/flow/central.h"
-#include "physics/flow/quadrature.h"
+#include "physics/flow/flux/face.h"
 
 #define assert_near(actual, expected) assert_true(fabs((actual) - (expected)) < 1e-13)
 
@@ -72,7 +71,7 @@ static void uniform_gas_has_the_euler_flux(void **state) {
         assert_euler_flux(central_flux(&air, &line), &q);
         for (int points = 2; points <= MAX_QUADRATURE_POINTS; points++) {
             struct quadrature_rule rule = rule_of(points);
-            assert_euler_flux(quadrature_flux(&air, &rule, &line), &q);
+            assert_euler_flux(upwind_flux(&air, &rule, RECONSTRUCTION_KOREN, &line), &q);
         }
     }
 }
@@ -82,7 +81,7 @@ static void fast_stream_takes_nothing_from_downstream(void **state) {
     struct primitive upstream = {1, {2, 0.1, 0.2}, 0.1}, downstream = {3, {2.5, -1, 1}, 0.2};
     for (int points = 2; points <= MAX_QUADRATURE_POINTS; points++) {
         struct quadrature_rule rule = rule_of(points);
-        assert_euler_flux(split_flux(&air, &rule, points, &upstream, &downstream), &upstream);
+        assert_euler_flux(quadrature_flux(&air, &rule, points, &upstream, &downstream), &upstream);
     }
 }
 

@@ -1,5 +1,5 @@
 /* The advection model on the CPU. */
-#include "models/advection/kernels.h"
+#include "kernels/advection.h"
 
 #include <string.h>
 
@@ -112,45 +112,7 @@ static void sweep_lines(struct device *device, const struct advection_sweep *swe
     *sweep->peak = peak;
 }
 
-static void wrap(struct device *device, const struct lines_job *job, const struct box *cells) {
-    (void)device;
-    FOR_EACH_CELL (cells)
-        lines_wrap(job, i, j, k);
-}
+DEFINE_KERNELS(ADVECTION_KERNELS)
 
-static void difference(struct device *device, const struct lines_job *job,
-                       const struct box *cells) {
-    (void)device;
-    FOR_EACH_CELL (cells)
-        lines_difference(job, i, j, k);
-}
-
-static void plan(struct device *device, const struct advection_control *control) {
-    (void)device;
-    advection_plan(control);
-}
-
-static void tick(struct device *device, const struct advection_control *control) {
-    (void)device;
-    advection_tick(control);
-}
-
-static void survey(struct device *device, const struct advection_control *control,
-                   const struct box *cells) {
-    (void)device;
-    REDUCE_CELLS(struct advection_totals, control->totals, advection_no_totals(),
-                 advection_add_cell, advection_merge_totals, control, cells);
-}
-
-static void report(struct device *device, const struct advection_control *control) {
-    (void)device;
-    advection_report(control);
-}
-
-const struct advection_kernels PER_PRECISION(advection_cpu_kernels) = {.sweep = sweep_lines,
-                                                                       .wrap = wrap,
-                                                                       .difference = difference,
-                                                                       .plan = plan,
-                                                                       .tick = tick,
-                                                                       .report = report,
-                                                                       .survey = survey};
+const struct advection_kernels ON_CPU(PER_PRECISION(advection)) = {
+    KERNEL_ENTRIES(ADVECTION_KERNELS).sweep = sweep_lines};

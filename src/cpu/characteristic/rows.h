@@ -5,8 +5,8 @@
 #include "physics/characteristic/step.h"
 
 enum {
-    STRIP = 128 - 2 * GHOSTS,
-    ROW = STRIP + 2 * GHOSTS + LANES,
+    STRIP = 128 - 2 * TRACE_REACH,
+    ROW = STRIP + 2 * TRACE_REACH + LANES,
 };
 
 struct row {
@@ -109,7 +109,7 @@ HOT void flux_loop(int points, struct gas gas, struct quadrature_rule rule, stru
     for (int i = 0; i < whole_vectors(faces.count); i++) {
         struct primitive low = primitive_in(faces.low, i + faces.low_start);
         struct primitive high = primitive_in(faces.high, i + 1);
-        put_values(faces.flux, i, split_flux(&gas, &rule, points, &low, &high));
+        put_values(faces.flux, i, quadrature_flux(&gas, &rule, points, &low, &high));
     }
 }
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cpu/characteristic/rows.h"
-#include "models/flow/characteristic.h"
+#include "kernels/characteristic.h"
 
 struct workspace {
     struct row primitives[3];
@@ -38,8 +38,8 @@ HOT struct row *primitives_of(const struct strip *strip, int k) {
 
 HOT void load_primitives(const struct strip *strip, int k) {
     const struct flow_problem *problem = &strip->job->problem;
-    load_row(problem->gas, strip->job->state + row_start(strip, k) - GHOSTS, problem->layout.size,
-             strip->columns + 2 * GHOSTS, primitives_of(strip, k));
+    load_row(problem->gas, strip->job->state + row_start(strip, k) - TRACE_REACH,
+             problem->layout.size, strip->columns + 2 * TRACE_REACH, primitives_of(strip, k));
 }
 
 /* Leaves the face states of row k, with one cell more at each end. */
@@ -85,7 +85,7 @@ HOT void advance_strip(const struct strip *strip) {
         store_row(strip->job, strip->first, strip->columns, &strip->work->change);
         return;
     }
-    for (int k = -GHOSTS - 1; k <= strip->rows; k++) {
+    for (int k = -TRACE_REACH - 1; k <= strip->rows; k++) {
         load_primitives(strip, k + 1);
         if (k >= -1)
             trace_row(2, strip, k);
@@ -107,7 +107,8 @@ static int64_t count_marches(int64_t across, int64_t rows) {
     return marches;
 }
 
-static void step(const struct characteristic_queue *queue, const struct characteristic_job *job) {
+static void step(struct device *device, const struct characteristic_job *job) {
+    (void)device;
     const struct layout *layout = &job->problem.layout;
     if (!job->plan->running) {
         memcpy(job->next_state, job->state, (size_t)(VARIABLES * layout->size) * sizeof(real));
@@ -120,8 +121,8 @@ static void step(const struct characteristic_queue *queue, const struct characte
     for (int64_t tile = 0; tile < across * marches; tile++) {
         int64_t i = tile % across * STRIP, march = tile / across, k = n[2] * march / marches;
         struct strip strip = {.job = job,
-                              .rule = &queue->rule,
-                              .work = (struct workspace *)queue->workspace + omp_get_thread_num(),
+                              .rule = &job->rule,
+                              .work = (struct workspace *)job->workspace + omp_get_thread_num(),
                               .first = cell_index(layout, i, 0, k),
                               .columns = (int)(n[0] - i < STRIP ? n[0] - i : STRIP),
                               .rows = (int)(n[2] * (march + 1) / marches - k)};
@@ -133,9 +134,4 @@ static size_t workspace_bytes(void) {
     return (size_t)omp_get_max_threads() * sizeof(struct workspace);
 }
 
-static void prepare(const struct characteristic_queue *queue) {
-    (void)queue;
-}
-
-const struct characteristic_kernels PER_PRECISION(characteristic_cpu_kernels) = {workspace_bytes,
-                                                                                 prepare, step};
+const struct characteristic_kernels ON_CPU(PER_PRECISION(characteristic)) = {step, workspace_bytes};

@@ -1,10 +1,10 @@
 /* The fluxes through a row of faces. Each term of face.h is a vector loop of its own; only the
- * faces at a wall, and those of a stretched 1-D grid, go one by one. */
+ * faces at a wall, and those of a stretched row, go one by one. */
 #include "cpu/flow/faces.h"
 
 #include <string.h>
 
-#include "physics/flow/face.h"
+#include "physics/flow/flux/face.h"
 
 HOT struct conserved row_flux(const struct row_values *row, int i) {
     return load_state(row->of[0], TILE_X + LANES, i);
@@ -15,10 +15,7 @@ HOT void put_flux(struct row_values *row, int i, const struct conserved *flux) {
 }
 
 HOT struct primitive row_primitive(const struct row_values *row, int i) {
-    return (struct primitive){
-        row->of[RHO][i],
-        {row->of[VELOCITY][i], row->of[VELOCITY + 1][i], row->of[VELOCITY + 2][i]},
-        row->of[RT][i]};
+    return stored_primitive(row->of[0], TILE_X + LANES, i);
 }
 
 HOT void put_primitive(struct row_values *row, int i, struct primitive q) {
@@ -67,8 +64,9 @@ HOT void reconstruction_loop(struct window window, int normal, int begin, int en
     SIMD_LOOP
     for (int i = begin; i < end; i++) {
         struct line line = line_at(window, normal, i);
-        put_primitive(&work->low_state, i, low_face_state(&line));
-        put_primitive(&work->high_state, i, high_face_state(&line));
+        struct face_states states = face_states_of(RECONSTRUCTION_KOREN, &line);
+        put_primitive(&work->low_state, i, states.low);
+        put_primitive(&work->high_state, i, states.high);
     }
 }
 
@@ -78,7 +76,7 @@ HOT void split_loop(struct gas gas, struct quadrature_rule rule, int points, int
     for (int i = begin; i < end; i++) {
         struct primitive low = row_primitive(&work->low_state, i);
         struct primitive high = row_primitive(&work->high_state, i);
-        struct conserved face = split_flux(&gas, &rule, points, &low, &high);
+        struct conserved face = quadrature_flux(&gas, &rule, points, &low, &high);
         put_flux(flux, i, &face);
     }
 }
@@ -87,12 +85,12 @@ HOT void split_loop(struct gas gas, struct quadrature_rule rule, int points, int
 HOT void split_faces(const struct face_row *row, int begin, int count, struct row_values *flux) {
     const struct gas *gas = &row->job->problem.gas;
     int end = begin + whole_vectors(count);
-    if (row->rule->points <= 3)
-        split_loop(*gas, *row->rule, 3, begin, end, row->work, flux);
-    else if (row->rule->points <= 5)
-        split_loop(*gas, *row->rule, 5, begin, end, row->work, flux);
+    if (row->job->rule.points <= 3)
+        split_loop(*gas, row->job->rule, 3, begin, end, row->work, flux);
+    else if (row->job->rule.points <= 5)
+        split_loop(*gas, row->job->rule, 5, begin, end, row->work, flux);
     else
-        split_loop(*gas, *row->rule, MAX_QUADRATURE_POINTS, begin, end, row->work, flux);
+        split_loop(*gas, row->job->rule, MAX_QUADRATURE_POINTS, begin, end, row->work, flux);
 }
 
 ISA_VARIANTS(split_faces_fast,
@@ -160,7 +158,7 @@ HOT void upwind_faces(const struct face_row *row, struct window window, int norm
 HOT void vector_faces(const struct face_row *row, int normal, struct row_values *flux) {
     const struct flow_problem *problem = &row->job->problem;
     struct window window = ring_window(row->work, row->i, row->j, row->k);
-    struct cell_spacing spacing = spacing_at(problem, problem->dimensions, 0, row->k);
+    struct cell_spacing spacing = spacing_at(problem, 0, row->tile->start[1] + row->j, row->k);
     int count = whole_vectors(row->count);
     if (problem->flux != FLUX_QUADRATURE)
         central_loop(row, window, normal, flux);
@@ -176,16 +174,16 @@ HOT void vector_faces(const struct face_row *row, int normal, struct row_values 
 HOT void single_faces(const struct face_row *row, int normal, int begin, int end,
                       struct row_values *flux) {
     const struct flow_problem *problem = &row->job->problem;
-    struct face_shape shape = {3, normal, problem->gas.viscosity > 0};
+    struct face_shape shape = {3, normal, problem->gas.viscosity > 0, RECONSTRUCTION_KOREN};
     struct window window = ring_window(row->work, row->i, row->j, row->k);
     for (window.cell = begin; window.cell < end; window.cell++) {
         int64_t cell[3] = {row->tile->start[0] + row->i + window.cell, row->tile->start[1] + row->j,
                            row->k};
-        struct cell_spacing spacing = spacing_at(problem, problem->dimensions, cell[0], cell[2]);
+        struct cell_spacing spacing = spacing_at(problem, cell[0], cell[1], cell[2]);
         bool upwind = row->job->upwind_faces ? upwind_marks(row)[window.cell] >> normal & 1
                                              : problem->flux == FLUX_QUADRATURE;
-        struct conserved face = face_flux(problem, row->rule, shape, &window, &spacing, upwind,
-                                          wall_reach_at(problem, normal, cell[normal]));
+        struct conserved face = face_flux(problem, &row->job->rule, shape, &window, &spacing,
+                                          upwind, wall_reach_at(problem, normal, cell[normal]));
         put_flux(flux, window.cell, &face);
     }
 }
@@ -198,9 +196,8 @@ HOT void faces_along(const struct face_row *row, int normal, struct row_values *
     const struct flow_problem *problem = &row->job->problem;
     /* The faces before `low` and from `high` on go one by one. */
     int low = 0, high = row->count;
-    if (normal == 0
-            ? problem->dimensions == 1 && problem->stretched
-            : is_near_wall(problem, normal, normal == 1 ? row->tile->start[1] + row->j : row->k)) {
+    int64_t across = normal == 1 ? row->tile->start[1] + row->j : row->k;
+    if (problem->is_stretched[0] || (normal > 0 && is_near_wall(problem, normal, across))) {
         low = high;
     } else if (normal == 0) {
         int64_t first = row->tile->start[0] + row->i;

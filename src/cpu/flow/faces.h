@@ -5,7 +5,6 @@
 /* The high faces of `count` cells in a row of a tile, from its cell (i, j) in plane k on. */
 struct face_row {
     const struct stage_job *job;
-    const struct quadrature_rule *rule;
     struct workspace *work;
     const struct box *tile;
     int i, j;

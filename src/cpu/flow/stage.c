@@ -26,7 +26,7 @@ HOT void update_loop(const struct stage_job *job, struct cell_spacing spacing,
     const real *low[3], *high[3];
     UNROLL
     for (int normal = 0; normal < 3; normal++) {
-        int own = frame_variable((3 - normal) % 3, variable); /* turned back to the face's axes */
+        int own = face_variable(normal, variable);
         low[normal] = fluxes->low[normal]->of[own];
         high[normal] = fluxes->high[normal]->of[own] + (normal == 0);
     }
@@ -56,9 +56,10 @@ HOT void update_row(const struct face_row *row, const struct row_fluxes *fluxes)
     int64_t index = cell_index(&problem->layout, first, row->tile->start[1] + row->j, row->k);
     force_loop(row->job->plan->force, ring_window(row->work, 0, row->j, row->k),
                whole_vectors(row->count), source);
-    int run = problem->dimensions == 1 && problem->stretched ? 1 : row->count;
+    int run = problem->is_stretched[0] ? 1 : row->count;
     for (int i = 0; i < row->count; i += run) {
-        struct cell_spacing spacing = spacing_at(problem, problem->dimensions, first + i, row->k);
+        struct cell_spacing spacing =
+            spacing_at(problem, first + i, row->tile->start[1] + row->j, row->k);
         for (int v = 0; v < VARIABLES; v++)
             update_loop(row->job, spacing, fluxes, v, source->of[v], index, i, i + run);
     }
@@ -97,12 +98,11 @@ static void advance_plane(struct face_row row, struct vertical_fluxes *vertical)
     }
 }
 
-static void advance_tile(const struct flow_queue *queue, const struct stage_job *job,
-                         const struct box *tile) {
+static void advance_tile(const struct stage_job *job, const struct box *tile) {
     const struct flow_problem *problem = &job->problem;
     bool viscous = problem->gas.viscosity > 0;
-    struct workspace *work = own_workspace(queue);
-    struct face_row row = {job, queue->rule, work, tile, .count = (int)tile->count[0]};
+    struct workspace *work = own_workspace(job->workspace);
+    struct face_row row = {job, work, tile, .count = (int)tile->count[0]};
     struct vertical_fluxes vertical = {.spare = &work->z_flux[TILE_Y]};
 
     int64_t first = tile->start[2];
@@ -119,13 +119,14 @@ static void advance_tile(const struct flow_queue *queue, const struct stage_job 
     }
 }
 
-void cpu_flow_stage(const struct flow_queue *queue, const struct stage_job *job) {
+void cpu_flow_stage(struct device *device, const struct stage_job *job) {
+    (void)device;
     if (!job->plan->running)
         return;
     struct tiling tiling = tile_cells(&job->cells);
 #pragma omp parallel for schedule(dynamic) if (tiling.total > 1)
     for (int64_t tile = 0; tile < tiling.total; tile++) {
         struct box box = tile_box(&job->cells, &tiling, tile);
-        advance_tile(queue, job, &box);
+        advance_tile(job, &box);
     }
 }

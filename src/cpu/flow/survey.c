@@ -12,7 +12,7 @@ HOT void rate_loop(enum viscosity_law law, const struct flow_problem *shared, co
         struct conserved cell = load_state(state, size, i);
         struct primitive q = to_primitive(&problem.gas, &cell);
         real rate = step_rate(&problem, &q, viscosity_by(law, &problem.gas, q.rt), &spacing);
-        rate = is_sound_cell(&q, rate) ? rate : (real)INFINITY;
+        rate = is_valid_cell(&q, rate) ? rate : (real)INFINITY;
         rates[i] = rate;
     }
 }
@@ -42,7 +42,7 @@ HOT void survey_run(const struct cell_run *run, struct survey *total) {
     const struct flow_problem *problem = &job->problem;
     int64_t i = run->tile->start[0] + run->i, j = run->tile->start[1] + run->j;
     int64_t index = cell_index(&problem->layout, i, j, run->k);
-    struct cell_spacing spacing = spacing_at(problem, problem->dimensions, i, run->k);
+    struct cell_spacing spacing = spacing_at(problem, i, j, run->k);
     int count = run->count, padded = whole_vectors(count);
     real *values = run->work->rate.of[0];
 
@@ -84,7 +84,7 @@ ISA_VARIANTS(survey_run_fast, (const struct cell_run *run, struct survey *total)
 static void survey_tile(const struct survey_job *job, const struct box *tile,
                         struct workspace *work, struct survey *total) {
     const struct flow_problem *problem = &job->problem;
-    bool cells_differ = problem->dimensions == 1 && problem->stretched;
+    bool cells_differ = problem->is_stretched[0];
     struct cell_run run = {job, work, tile, .count = cells_differ ? 1 : (int)tile->count[0]};
     int64_t first = tile->start[2];
     for (run.k = first - 2 * GHOSTS; run.k < first + tile->count[2]; run.k++) {
@@ -100,16 +100,17 @@ HOT void add_flow_rate(const struct survey_job *job, int64_t i, int64_t j, int64
                        struct survey *total) {
     const struct flow_problem *problem = &job->problem;
     const real *cell = job->state + cell_index(&problem->layout, i, j, k);
-    struct cell_spacing spacing = spacing_at(problem, problem->dimensions, i, k);
+    struct cell_spacing spacing = spacing_at(problem, i, j, k);
     survey_flow_rate(cell[0], cell[(MOMENTUM + job->stream_axis) * problem->layout.size], &spacing,
                      total);
 }
 
-void cpu_flow_survey(const struct flow_queue *queue, const struct survey_job *job) {
+void cpu_flow_survey(struct device *device, const struct survey_job *job) {
+    (void)device;
     /* The tiles depend on the number of threads, so only extremes are gathered over them. */
     struct box interior = interior_of(&job->problem.layout);
     *job->result = empty_survey();
-    if (job->holds_flow_rate)
+    if (job->sums_flow_rate)
         REDUCE_CELLS(struct survey, job->result, empty_survey(), add_flow_rate, merge_surveys, job,
                      &interior);
 
@@ -118,7 +119,7 @@ void cpu_flow_survey(const struct flow_queue *queue, const struct survey_job *jo
     for (int64_t tile = 0; tile < tiling.total; tile++) {
         struct box box = tile_box(&interior, &tiling, tile);
         struct survey total = empty_survey();
-        survey_tile(job, &box, own_workspace(queue), &total);
+        survey_tile(job, &box, own_workspace(job->workspace), &total);
 #pragma omp critical
         merge_surveys(job->result, &total);
     }

@@ -5,14 +5,14 @@
 #include <omp.h>
 
 #include "cpu/vectors.h"
-#include "models/flow/kernels.h"
+#include "kernels/flow.h"
 
 enum {
     TILE_X = 128,
     TILE_Y = 16,
     RING_ROW = TILE_X + 2 * LANES,
     RING_VARIABLE = RING_ROW * (TILE_Y + 2 * GHOSTS) + LANES, /* the odd line spreads cache sets */
-    RING_PLANES = 5,
+    RING_PLANES = 2 * GHOSTS + 1,
     MU = VARIABLES,
 };
 
@@ -27,8 +27,8 @@ struct workspace {
     struct row_values low_state, high_state, rate;
 };
 
-static inline struct workspace *own_workspace(const struct flow_queue *queue) {
-    return (struct workspace *)queue->workspace + omp_get_thread_num();
+static inline struct workspace *own_workspace(void *all) {
+    return (struct workspace *)all + omp_get_thread_num();
 }
 
 struct tiling {
@@ -73,10 +73,10 @@ HOT struct window ring_window(struct workspace *work, int i, int j, int64_t k) {
     struct window window = {.row = RING_ROW, .variable = RING_VARIABLE};
     int cell = LANES + i + (j + GHOSTS) * RING_ROW;
     UNROLL
-    for (int plane = 0; plane < 5; plane++)
-        window.plane[plane] = ring_plane(work, k + plane - 2) + cell;
-    window.mu[0] = window.plane[2] + MU * RING_VARIABLE;
-    window.mu[1] = window.plane[3] + MU * RING_VARIABLE;
+    for (int plane = 0; plane < RING_PLANES; plane++)
+        window.plane[plane] = ring_plane(work, k + plane - GHOSTS) + cell;
+    window.mu[0] = window.plane[GHOSTS] + MU * RING_VARIABLE;
+    window.mu[1] = window.plane[GHOSTS + 1] + MU * RING_VARIABLE;
     return window;
 }
 
@@ -88,5 +88,5 @@ HOT struct window ring_window(struct workspace *work, int i, int j, int64_t k) {
 void load_ring_plane(const struct flow_problem *problem, const real *state, const struct box *tile,
                      int64_t k, bool with_viscosity, struct workspace *work);
 
-void cpu_flow_stage(const struct flow_queue *queue, const struct stage_job *job);
-void cpu_flow_survey(const struct flow_queue *queue, const struct survey_job *job);
+void cpu_flow_stage(struct device *device, const struct stage_job *job);
+void cpu_flow_survey(struct device *device, const struct survey_job *job);

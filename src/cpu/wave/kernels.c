@@ -1,5 +1,5 @@
 /* The wave model on the CPU. */
-#include "models/wave/kernels.h"
+#include "kernels/wave.h"
 
 #include "cpu/cells.h"
 #include "cpu/isa.h"
@@ -144,20 +144,8 @@ static void run_survey(struct device *device, const struct wave_survey *survey) 
                  survey, &pieces);
 }
 
-static void report(struct device *device, const struct wave_survey *survey) {
-    (void)device;
-    wave_report(survey);
-}
+DEFINE_KERNELS(WAVE_KERNELS)
 
-static void store_u_t(struct device *device, const struct wave_survey *survey) {
-    (void)device;
-    FOR_EACH_CELL (&survey->medium.cells)
-        wave_store_u_t(survey, i, j, k);
-}
-
-const struct wave_kernels PER_PRECISION(wave_cpu_kernels) = {.step_grid = step_grid,
-                                                             .step_line = step_line,
-                                                             .line_steps = line_steps,
-                                                             .survey = run_survey,
-                                                             .report = report,
-                                                             .store_u_t = store_u_t};
+const struct wave_kernels ON_CPU(PER_PRECISION(wave)) = {
+    KERNEL_ENTRIES(WAVE_KERNELS).step_grid = step_grid, .step_line = step_line,
+    .line_steps = line_steps, .survey = run_survey};

@@ -1,10 +1,8 @@
 /* The advection model: its arrays, and the order of its kernels. */
-#include "backend/halo.h"
 #include "backend/totals.h"
 #include "base/round_up.h"
 #include "case/sample.h"
-#include "models/advection/kernels.h"
-#include "models/arrays.h"
+#include "kernels/advection.h"
 #include "models/limit.h"
 
 _Static_assert((int)ADVECTION_MAX_STAGES == (int)MAX_RK_STAGES, "a sweep holds every stage");
@@ -17,6 +15,7 @@ struct advected {
     struct lines lines;
     real *values, *spare, *d4_ubar;
     struct halo halo;
+    const struct array *array; /* of `values` */
 };
 
 struct advection {
@@ -32,10 +31,8 @@ static struct advection *as_advection(struct model *model) {
     return (struct advection *)model;
 }
 
-static struct array array_of(struct model *model, int field) {
-    struct advection *advection = as_advection(model);
-    struct advected *advected = &advection->fields[field];
-    return (struct array){advected->values, &advected->lines.layout, &advection->block};
+static struct component component_of(struct model *model, int field) {
+    return (struct component){as_advection(model)->fields[field].array, 0};
 }
 
 static struct box own_cells(const struct advection *advection) {
@@ -107,7 +104,7 @@ static struct lines lines_along(const struct sim_case *sim, const struct box *bo
 static void reserve(struct model *model) {
     struct advection *advection = as_advection(model);
     const struct sim_case *sim = model->sim;
-    struct pool *pool = &model->pool;
+    struct registry *arrays = &model->arrays;
     advection->block = model->block;
     advection->block.dimensions = 3;
     for (int axis = 0; axis < 3; axis++)
@@ -115,20 +112,18 @@ static void reserve(struct model *model) {
     for (int field = 0; field < ADVECTION_FIELDS; field++) {
         struct advected *advected = &advection->fields[field];
         advected->lines = lines_along(sim, &model->block.box, line_axes[field]);
-        int64_t size = advected->lines.layout.size;
-        advected->values = pool_take(pool, size, sizeof(real));
-        if (advected->lines.inverse_width == 0)
-            continue;
-        advected->spare = pool_take(pool, size, sizeof(real));
-        halo_reserve(
-            &advected->halo, model,
-            (struct halo_arrays){&advection->block, &advected->lines.layout, sizeof(real), 1});
-        if (field == U && sim->scheme.mixing > 0 && formula_varies_along(sim->ubar, 0))
-            advected->d4_ubar = pool_take(pool, size, sizeof(real));
+        const struct layout *layout = &advected->lines.layout;
+        bool moves = advected->lines.inverse_width > 0;
+        advected->array = DECLARE_ARRAY(arrays, advected->values, .block = &advection->block,
+                                        .layout = layout, .halo = moves ? &advected->halo : NULL,
+                                        .saved_as = {field == U ? "u" : "w"});
+        if (moves)
+            DECLARE_ARRAY(arrays, advected->spare, .layout = layout);
+        if (moves && field == U && sim->scheme.mixing > 0 && formula_varies_along(sim->ubar, 0))
+            DECLARE_ARRAY(arrays, advected->d4_ubar, .layout = layout);
     }
-    advection->peaks = pool_take(pool, ADVECTION_FIELDS, sizeof *advection->peaks);
-    advection->totals = pool_take(pool, 1, sizeof *advection->totals);
-    model->scratch = pool_take(pool, 1, model->scratch_bytes);
+    DECLARE_ARRAY(arrays, advection->peaks, .count = ADVECTION_FIELDS);
+    DECLARE_ARRAY(arrays, advection->totals, .count = 1);
 }
 
 static void fill_ghosts(const struct advection *advection, const struct advected *advected,
@@ -137,45 +132,37 @@ static void fill_ghosts(const struct advection *advection, const struct advected
     struct box ghosts = own_cells(advection);
     ghosts.count[lines->axis] = 2 * lines->layout.ghosts[lines->axis];
     if (advected->halo.neighbours > 0)
-        halo_exchange(&advected->halo, values);
+        halo_exchange(advection->model.device, &advected->halo, values);
     else if (box_cells(&ghosts) > 0)
-        advection->kernels->wrap(advection->model.device,
-                                 &(struct lines_job){.lines = *lines, .to = values}, &ghosts);
+        advection->kernels->lines_wrap(advection->model.device,
+                                       &(struct lines_job){.lines = *lines, .to = values}, &ghosts);
 }
 
 static void prepare(struct model *model) {
     struct advection *advection = as_advection(model);
-    advection->kernels = KERNELS_FOR(model->device_kind, PER_PRECISION(advection_cpu_kernels),
-                                     PER_PRECISION(advection_gpu_kernels));
+    advection->kernels = KERNELS_FOR(model->device->kind, PER_PRECISION(advection));
     struct advected *u = &advection->fields[U];
     if (!u->d4_ubar)
         return;
     /* ubar itself is needed only here, so it borrows the array of u. */
     struct box cells = own_cells(advection);
-    array_sample(model, array_of(model, U), model->sim->ubar);
+    model_sample_formula(model, component_of(model, U), model->sim->ubar);
     fill_ghosts(advection, u, u->values);
-    advection->kernels->difference(model->device,
-                                   &(struct lines_job){u->lines, u->values, u->d4_ubar}, &cells);
+    advection->kernels->lines_difference(
+        model->device, &(struct lines_job){u->lines, u->values, u->d4_ubar}, &cells);
     fill_ghosts(advection, u, u->d4_ubar);
 }
 
 static void set_initial(struct model *model, const struct box *box, const double *values) {
     for (int field = 0; field < ADVECTION_FIELDS; field++)
-        array_write(model, array_of(model, field), box, PRECISION_DOUBLE,
-                    values + field * box_cells(box));
-}
-
-static void save(struct model *model, int variable, void *dense) {
-    array_read(model, array_of(model, variable), &model->block.box, REAL_PRECISION, dense);
-}
-
-static void restore(struct model *model, int variable, const void *dense) {
-    array_write(model, array_of(model, variable), &model->block.box, REAL_PRECISION, dense);
+        component_write(model->device, component_of(model, field), box, sizeof *values,
+                        values + field * box_cells(box));
 }
 
 static void extract(struct model *model, enum field field, const struct box *box,
                     enum precision precision, void *dense) {
-    array_read(model, array_of(model, field == FIELD_U ? U : W), box, precision, dense);
+    component_read(model->device, component_of(model, field == FIELD_U ? U : W), box,
+                   precision_bytes(precision), dense);
 }
 
 static struct advection_control control_of(const struct advection *advection, double *row) {
@@ -190,15 +177,15 @@ static struct advection_control control_of(const struct advection *advection, do
                                       .row = row};
 }
 
-DEFINE_MERGE(merge_rank_totals, advection_merge_totals)
+DEFINE_MERGE(merge_rank_totals, merge_advection_totals)
 
 static void diagnose(struct model *model, double *row) {
     const struct advection *advection = as_advection(model);
     struct advection_control control = control_of(advection, row);
     struct box cells = own_cells(advection);
-    advection->kernels->survey(model->device, &control, &cells);
+    advection->kernels->advection_add_cell(model->device, &control, &cells, control.totals);
     totals_merge(model, &TOTAL(control.totals, merge_rank_totals), 1);
-    advection->kernels->report(model->device, &control);
+    advection->kernels->advection_report(model->device, &control);
 }
 
 static void start(struct model *model) {
@@ -240,13 +227,13 @@ static void advance(struct model *model, const struct clock *known, int64_t queu
         {advection->peaks, ADVECTION_FIELDS * sizeof *advection->peaks, merge_rank_peaks, false},
         total_of_bad_cell(model)};
     if (queued == 0)
-        advection->kernels->plan(model->device, &control);
+        advection->kernels->advection_plan(model->device, &control);
     for (int64_t step = 0; step < steps; step++) {
         for (int field = 0; field < ADVECTION_FIELDS; field++)
             if (advection->fields[field].spare)
                 step_field(advection, field);
         totals_merge(model, verdict, 2);
-        advection->kernels->tick(model->device, &control);
+        advection->kernels->advection_tick(model->device, &control);
     }
 }
 
@@ -259,8 +246,6 @@ const struct model_ops PER_PRECISION(advection_model) = {
     .reserve = reserve,
     .prepare = prepare,
     .set_initial = set_initial,
-    .save = save,
-    .restore = restore,
     .start = start,
     .advance = advance,
     .diagnose = diagnose,

@@ -27,13 +27,12 @@ static int ghost_turn(const struct boundary ends[2]) {
     return ends[0].type == BOUNDARY_INFLOW || ends[1].type == BOUNDARY_INFLOW ? 0 : 1;
 }
 
-typedef void ghost_kernel(const struct flow_queue *, const struct ghost_job *, const struct box *);
-
 /* Beyond a neighbour's cells this repeats what that rank does, which gives the same bits. */
-static void apply_boundaries(struct flow *flow, ghost_kernel *kernel, real *state) {
+static void apply_boundaries(struct flow *flow, struct ghost_job job) {
+    const struct flow_kernels *kernels = flow->kernels;
     struct box filled = flow_own_and_neighbours(flow);
-    struct ghost_job job = {.problem = flow->problem, .known = filled, .flags = flow->flags};
-    job.state = state;
+    job.problem = flow->problem;
+    job.known = filled;
     for (int turn = 0; turn < 3; turn++)
         for (int axis = 0; axis < 3; axis++) {
             int64_t whole = flow->problem.layout.n[axis] + 2 * flow->problem.layout.ghosts[axis];
@@ -43,20 +42,26 @@ static void apply_boundaries(struct flow *flow, ghost_kernel *kernel, real *stat
             layers.start[axis] = -filled.start[axis];
             layers.count[axis] = whole - filled.count[axis];
             job.axis = axis;
-            kernel(&flow->queue, &job, &layers);
+            if (job.flags)
+                kernels->fill_flag_ghost(flow->model.device, &job, &layers);
+            else if (job.problem.boundary[axis][0].type == BOUNDARY_PERIODIC)
+                kernels->wrap_state_ghosts(flow->model.device, &job, &layers);
+            else
+                kernels->fill_state_ghost(flow->model.device, &job, &layers);
             filled.start[axis] = -GHOSTS;
             filled.count[axis] = whole;
         }
 }
 
-void flow_fill_ghosts(struct flow *flow, real *state) {
-    halo_exchange(&flow->state_halo, state);
-    apply_boundaries(flow, flow->kernels->fill_state_ghosts, state);
+void flow_fill_ghosts(struct flow *flow, real *state, struct instant instant) {
+    halo_exchange(flow->model.device, &flow->state_halo, state);
+    apply_boundaries(flow, (struct ghost_job){.instant = instant, .state = state});
 }
 
 void flow_fill_flag_ghosts(struct flow *flow) {
-    halo_exchange(&flow->flag_halo, flow->flags);
-    apply_boundaries(flow, flow->kernels->fill_flag_ghosts, NULL);
+    halo_exchange(flow->model.device, &flow->flag_halo, flow->flags);
+    apply_boundaries(flow,
+                     (struct ghost_job){.instant = flow_instant(flow, 1), .flags = flow->flags});
 }
 
 /* A CPU has nothing that would move the messages while it computes. */
@@ -70,7 +75,10 @@ struct box flow_choose_core(const struct flow *flow) {
      * empty. */
     static const int64_t inward[3] = {-32, -8, -4};
     struct box core = moved_at_cuts(flow, inward);
-    bool exists = has_other_ranks() && wants_overlap(flow->model.device_kind);
+    bool exists = has_other_ranks() && wants_overlap(flow->model.arrays.kind);
+    /* Such a term needs the whole stage done before any cell leaves. */
+    for (int i = 0; i < flow->terms.count; i++)
+        exists &= !flow->terms.term[i]->after_stage;
     for (int axis = 0; axis < 3; axis++) {
         if (block_is_cut_at(&flow->model.block, axis, 1))
             core.count[axis] -= core.count[axis] % inward[axis];
@@ -82,7 +90,7 @@ struct box flow_choose_core(const struct flow *flow) {
 static void advance_cells(struct flow *flow, struct stage_job *job, const struct box *cells) {
     job->cells = *cells;
     if (box_cells(cells) > 0)
-        flow->kernels->stage(&flow->queue, job);
+        flow->kernels->stage(flow->model.device, job);
 }
 
 static void advance_shell(struct flow *flow, struct stage_job *job) {
@@ -101,9 +109,12 @@ static void advance_shell(struct flow *flow, struct stage_job *job) {
 }
 
 void flow_take_stage(struct flow *flow, struct stage_job job) {
+    RUN_TERMS(flow, before_stage, &job);
     advance_shell(flow, &job);
-    halo_begin(&flow->state_halo, job.next_state);
+    RUN_TERMS(flow, after_stage, &job);
+    halo_begin(flow->model.device, &flow->state_halo, job.next_state);
     advance_cells(flow, &job, &flow->core);
-    halo_finish(&flow->state_halo, job.next_state);
-    apply_boundaries(flow, flow->kernels->fill_state_ghosts, job.next_state);
+    halo_finish(flow->model.device, &flow->state_halo, job.next_state);
+    apply_boundaries(flow,
+                     (struct ghost_job){.instant = job.next_instant, .state = job.next_state});
 }

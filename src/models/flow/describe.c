@@ -73,8 +73,8 @@ struct spacing flow_spacing(const struct sim_case *sim, int grid_axis, int64_t i
         .inverse_width = (real)(1 / width),
         .share = (real)(width / grid->length[grid_axis]),
         .centred = (real)(1 / distance(grid, grid_axis, index - 1, index + 1)),
-        .narrow = (real)(1 / gap),
-        .wide = (real)(1 / (15 * gap - distance(grid, grid_axis, index - 1, index + 2)))};
+        .two_point = (real)(1 / gap),
+        .four_point = (real)(1 / (15 * gap - distance(grid, grid_axis, index - 1, index + 2)))};
 }
 
 static struct boundary describe_boundary(const struct sim_case *sim, const struct block *block,
@@ -104,16 +104,18 @@ static struct boundary describe_boundary(const struct sim_case *sim, const struc
     return boundary;
 }
 
-static struct body_force describe_force(const struct forcing_settings *forcing,
-                                        const struct block *block) {
-    struct body_force force;
-    for (int a = 0; a < 3; a++) {
-        double push = forcing->force[block->grid_axis[a]];
-        bool per_mass = forcing->per == FORCING_PER_MASS;
-        force.per_mass[a] = (real)(forcing->gravity[block->grid_axis[a]] + (per_mass ? push : 0));
-        force.per_volume[a] = (real)(per_mass ? 0 : push);
+struct quadrature_rule flow_quadrature_rule(const struct sim_case *sim) {
+    double nodes[MAX_QUADRATURE_POINTS], weights[MAX_QUADRATURE_POINTS];
+    double rounding = sqrt(sim->gas.gamma / 8);
+    struct quadrature_rule rule = {.points = sim->scheme.quadrature_points,
+                                   .rounding = (real)rounding,
+                                   .inverse_rounding = (real)(1 / rounding)};
+    gauss_hermite(rule.points, nodes, weights);
+    for (int i = 0; i < rule.points; i++) {
+        rule.node[i] = (real)nodes[i];
+        rule.weight[i] = (real)weights[i];
     }
-    return force;
+    return rule;
 }
 
 struct flow_problem flow_describe(const struct sim_case *sim, const struct block *block) {
@@ -121,20 +123,19 @@ struct flow_problem flow_describe(const struct sim_case *sim, const struct block
                                    .flux = sim->scheme.flux,
                                    .mixing = (real)sim->scheme.mixing,
                                    .sensor_threshold = (real)sim->scheme.sensor_threshold,
-                                   .force = describe_force(&sim->forcing, block),
                                    .dimensions = block->dimensions,
-                                   .layout = block_layout(block, &sim->grid, GHOSTS, sizeof(real)),
-                                   .stretched =
-                                       sim->grid.n[2] > 1 && !grid_is_uniform(&sim->grid, 2)};
+                                   .layout = block_layout(block, &sim->grid, GHOSTS, sizeof(real))};
     for (int axis = 0; axis < 3; axis++) {
         int grid_axis = block->grid_axis[axis];
         struct boundary *ends = problem.boundary[axis];
-        problem.uniform[axis] = flow_spacing(sim, grid_axis, 0);
+        problem.first_spacing[axis] = flow_spacing(sim, grid_axis, 0);
+        problem.is_stretched[axis] =
+            sim->grid.n[grid_axis] > 1 && !grid_is_uniform(&sim->grid, grid_axis);
         for (int side = 0; side < 2; side++)
             ends[side] = describe_boundary(sim, block, &problem.gas, grid_axis, side);
         problem.gas.wall_mu = larger(problem.gas.wall_mu, larger(ends[0].mu, ends[1].mu));
         int64_t offset = problem.layout.offset[axis];
-        problem.solid_up_to[axis] = is_solid(&ends[0]) ? -offset : INT32_MIN;
+        problem.solid_up_to[axis] = is_solid(&ends[0]) ? GHOSTS - 2 - offset : INT32_MIN;
         problem.solid_from[axis] =
             is_solid(&ends[1]) ? problem.layout.global_n[axis] - GHOSTS - offset : INT64_MAX;
     }

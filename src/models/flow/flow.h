@@ -1,23 +1,33 @@
 /* The flow model: what its files share. */
 #pragma once
 
-#include "backend/halo.h"
-#include "models/flow/characteristic.h"
-#include "models/flow/kernels.h"
+#include "backend/model.h"
+#include "kernels/flow.h"
+#include "models/flow/term.h"
+
+/* A way to take steps: Runge-Kutta stages, or the characteristic scheme. */
+struct stepper {
+    int work_states;
+    bool starts_gently;                               /* see start_up_factor */
+    size_t (*workspace_bytes)(enum device_kind kind); /* optional: of its own kernels */
+    /* Each step is planned when it begins, and ends with flow_finish_step. */
+    void (*take_steps)(struct flow *flow, int64_t steps);
+};
 
 struct flow {
     struct model model;
     const struct flow_kernels *kernels;
-    struct flow_queue queue;
+    const struct stepper *stepper;
     struct flow_problem problem;
     struct quadrature_rule rule;
-    const struct characteristic_kernels *characteristic; /* NULL for any other scheme */
-    struct characteristic_queue characteristic_queue;
+    struct active_terms terms;
+    bool sums_flow_rate; /* in each survey */
 
     real *state;   /* between steps, with its ghosts filled */
-    real *work[2]; /* two more states, for the stages; one where there are none */
+    real *work[2]; /* the stepper's, in the scratch memory */
+    char *workspace, *stepper_workspace;
     uint8_t *flags, *upwind_faces;
-    struct spacing *spacing_table;
+    struct spacing *spacing[3];
     real *inflow[3][2];
     struct flow_control *control;
     struct history_totals *totals;
@@ -30,8 +40,14 @@ static inline struct flow *as_flow(struct model *model) {
     return (struct flow *)model;
 }
 
+/* This share of the way through the planned step. */
+static inline struct instant flow_instant(const struct flow *flow, double share) {
+    return (struct instant){flow->model.clock, share};
+}
+
 #define flow_describe PER_PRECISION(flow_describe)
 #define flow_spacing PER_PRECISION(flow_spacing)
+#define flow_quadrature_rule PER_PRECISION(flow_quadrature_rule)
 #define flow_reserve PER_PRECISION(flow_reserve)
 #define flow_prepare PER_PRECISION(flow_prepare)
 #define flow_limit_step PER_PRECISION(flow_limit_step)
@@ -42,13 +58,18 @@ static inline struct flow *as_flow(struct model *model) {
 #define flow_take_stage PER_PRECISION(flow_take_stage)
 #define flow_start PER_PRECISION(flow_start)
 #define flow_advance PER_PRECISION(flow_advance)
+#define flow_finish_step PER_PRECISION(flow_finish_step)
+#define runge_kutta_stepper PER_PRECISION(runge_kutta_stepper)
+#define characteristic_stepper PER_PRECISION(characteristic_stepper)
 
-/* describe.c: the case in the kernels' terms, without its tables. */
+/* describe.c: the case in the kernels' terms, without its tables and terms. */
 struct flow_problem flow_describe(const struct sim_case *sim, const struct block *block);
 /* Of the cell with this global index, from -1 on, along x, y or z. */
 struct spacing flow_spacing(const struct sim_case *sim, int grid_axis, int64_t index);
+struct quadrature_rule flow_quadrature_rule(const struct sim_case *sim);
 
 /* memory.c */
+#define FLOW_STATE_NAMES "rho", "rho_u", "rho_v", "rho_w", "energy"
 void flow_reserve(struct model *model);
 void flow_prepare(struct model *model);
 
@@ -58,12 +79,16 @@ void flow_limit_step(const struct sim_case *sim, const struct box *box, const do
 
 /* borders.c. The block's own cells, and the ghosts that are other ranks' cells. */
 struct box flow_own_and_neighbours(const struct flow *flow);
-void flow_fill_ghosts(struct flow *flow, real *state);
+void flow_fill_ghosts(struct flow *flow, real *state, struct instant instant);
 void flow_fill_flag_ghosts(struct flow *flow);
 struct box flow_choose_core(const struct flow *flow);
-/* Advances all cells, and fills the ghosts of the next state. */
+/* Advances all cells, with the terms, and fills the ghosts of the next state. */
 void flow_take_stage(struct flow *flow, struct stage_job job);
 
 /* step.c */
 void flow_start(struct model *model);
 void flow_advance(struct model *model, const struct clock *known, int64_t queued, int64_t steps);
+/* Surveys the new state, whose ghosts are filled, counts the step, and plans the next. */
+void flow_finish_step(struct flow *flow, const real *state);
+
+extern const struct stepper runge_kutta_stepper, characteristic_stepper;

@@ -17,13 +17,12 @@ struct fastest {
 
 static struct cell_spacing spacing_of(const struct limit_scan *scan, int64_t index) {
     const struct box *box = scan->box;
-    int axis = last_active_axis(scan->problem->dimensions);
-    int64_t place = axis == 0 ? index : index / (box->count[0] * box->count[1]);
     struct cell_spacing spacing;
-    for (int a = 0; a < 3; a++)
-        spacing.along[a] = scan->problem->uniform[a];
-    if (scan->problem->stretched)
-        spacing.along[axis] = flow_spacing(scan->sim, 2, box->start[axis] + place);
+    for (int axis = 0; axis < 3; index /= box->count[axis++])
+        spacing.along[axis] = scan->problem->is_stretched[axis]
+                                  ? flow_spacing(scan->sim, scan->block->grid_axis[axis],
+                                                 box->start[axis] + index % box->count[axis])
+                                  : scan->problem->first_spacing[axis];
     return spacing;
 }
 
@@ -33,7 +32,7 @@ static struct primitive primitive_of(const struct limit_scan *scan, int64_t inde
 
 static struct fastest find_fastest(const struct limit_scan *scan) {
     /* A run is cells that share their spacing. */
-    int64_t run = scan->problem->dimensions == 1 ? 1 : scan->box->count[0];
+    int64_t run = scan->problem->is_stretched[0] ? 1 : scan->box->count[0];
     struct fastest fastest = {0, 0};
 #pragma omp parallel
     {

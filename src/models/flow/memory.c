@@ -1,19 +1,8 @@
 /* The flow's arrays and tables on the device. */
 #include <stdlib.h>
 
-#include "base/gauss_hermite.h"
 #include "case/sample.h"
 #include "models/flow/flow.h"
-
-static void reserve_characteristic(struct flow *flow) {
-    struct model *model = &flow->model;
-    flow->characteristic =
-        KERNELS_FOR(model->device_kind, PER_PRECISION(characteristic_cpu_kernels),
-                    PER_PRECISION(characteristic_gpu_kernels));
-    flow->characteristic_queue.device = model->device;
-    flow->characteristic_queue.workspace =
-        pool_take(&model->pool, 1, flow->characteristic->workspace_bytes());
-}
 
 /* The cells of an inflow's table, in the frame. */
 static struct box inflow_face(const struct flow *flow, int axis) {
@@ -23,60 +12,67 @@ static struct box inflow_face(const struct flow *flow, int axis) {
     return face;
 }
 
-static void reserve_borders(struct flow *flow) {
-    struct model *model = &flow->model;
-    struct flow_problem *problem = &flow->problem;
-    for (int axis = 0; axis < 3; axis++)
-        for (int side = 0; side < 2; side++) {
-            struct box face = inflow_face(flow, axis);
-            if (problem->boundary[axis][side].type == BOUNDARY_INFLOW &&
-                !block_is_cut_at(&model->block, axis, side))
-                problem->boundary[axis][side].inflow = flow->inflow[axis][side] =
-                    pool_take(&model->pool, VARIABLES * box_cells(&face), sizeof(real));
-        }
-    halo_reserve(&flow->state_halo, model,
-                 (struct halo_arrays){&model->block, &problem->layout, sizeof(real), VARIABLES});
-    if (problem->flux == FLUX_HYBRID)
-        halo_reserve(&flow->flag_halo, model,
-                     (struct halo_arrays){&model->block, &problem->layout, 1, 1});
-    flow->core = flow_choose_core(flow);
+static void reserve_fields(struct flow *flow) {
+    struct registry *arrays = &flow->model.arrays;
+    const struct block *block = &flow->model.block;
+    const struct layout *layout = &flow->problem.layout;
+    struct array *state = DECLARE_ARRAY(arrays, flow->state, .block = block, .layout = layout,
+                                        .components = VARIABLES, .halo = &flow->state_halo);
+    static const char *const names[GAS_VARIABLES] = {FLOW_STATE_NAMES};
+    for (int v = 0; v < GAS_VARIABLES; v++) {
+        bool is_momentum = v != MASS && v != ENERGY;
+        state->saved_as[v] = names[is_momentum ? MOMENTUM + block->grid_axis[v - MOMENTUM] : v];
+    }
+    /* The work states hold nothing between steps, so outputs are staged in them. */
+    model_need_scratch(&flow->model,
+                       (size_t)(flow->stepper->work_states * state->count) * sizeof(real));
+    if (flow->problem.flux == FLUX_HYBRID) {
+        DECLARE_ARRAY(arrays, flow->flags, .block = block, .layout = layout,
+                      .halo = &flow->flag_halo);
+        DECLARE_ARRAY(arrays, flow->upwind_faces, .layout = layout);
+    }
 }
 
-static int64_t table_entries(const struct flow_problem *problem) {
-    return problem->layout.n[last_active_axis(problem->dimensions)] + 1;
+/* From cell -1 on. */
+static int64_t spacing_entries(const struct flow *flow, int axis) {
+    return flow->problem.layout.n[axis] + 1;
+}
+
+static void reserve_tables(struct flow *flow) {
+    struct model *model = &flow->model;
+    for (int axis = 0; axis < 3; axis++) {
+        DECLARE_ARRAY(&model->arrays, flow->spacing[axis], .count = spacing_entries(flow, axis));
+        struct box face = inflow_face(flow, axis);
+        for (int side = 0; side < 2; side++)
+            if (flow->problem.boundary[axis][side].type == BOUNDARY_INFLOW &&
+                !block_is_cut_at(&model->block, axis, side))
+                DECLARE_ARRAY(&model->arrays, flow->inflow[axis][side],
+                              .count = VARIABLES * box_cells(&face));
+    }
 }
 
 void flow_reserve(struct model *model) {
     struct flow *flow = as_flow(model);
-    struct flow_problem *problem = &flow->problem;
-    struct pool *pool = &model->pool;
-    *problem = flow_describe(model->sim, &model->block);
-    flow->kernels = KERNELS_FOR(model->device_kind, PER_PRECISION(flow_cpu_kernels),
-                                PER_PRECISION(flow_gpu_kernels));
-    flow->queue =
-        (struct flow_queue){model->device, &flow->rule,
-                            pool_take(pool, 1, flow->kernels->workspace_bytes(&problem->layout))};
-    if (problem->flux == FLUX_CHARACTERISTIC)
-        reserve_characteristic(flow);
-
-    /* The work states hold nothing between steps, so outputs are staged in them. */
-    int64_t elements = VARIABLES * problem->layout.size;
-    int64_t work_elements = flow->characteristic ? elements : 2 * elements;
-    int64_t scratch_elements = (int64_t)(model->scratch_bytes / sizeof(real)) + 1;
-    flow->state = pool_take(pool, elements, sizeof(real));
-    model->scratch = flow->work[0] = pool_take(
-        pool, work_elements > scratch_elements ? work_elements : scratch_elements, sizeof(real));
-    flow->work[1] = flow->work[0] && !flow->characteristic ? flow->work[0] + elements : NULL;
-
-    if (problem->flux == FLUX_HYBRID) {
-        flow->flags = pool_take(pool, problem->layout.size, 1);
-        flow->upwind_faces = pool_take(pool, problem->layout.size, 1);
-    }
-    problem->table = flow->spacing_table =
-        pool_take(pool, table_entries(problem), sizeof(struct spacing));
-    reserve_borders(flow);
-    flow->control = pool_take(pool, 1, sizeof *flow->control);
-    flow->totals = pool_take(pool, 1, sizeof *flow->totals);
+    enum device_kind kind = model->arrays.kind;
+    flow->problem = flow_describe(model->sim, &model->block);
+    flow->rule = flow_quadrature_rule(model->sim);
+    flow->kernels = KERNELS_FOR(kind, PER_PRECISION(flow));
+    flow->stepper =
+        flow->problem.flux == FLUX_CHARACTERISTIC ? &characteristic_stepper : &runge_kutta_stepper;
+    reserve_fields(flow);
+    reserve_tables(flow);
+    DECLARE_ARRAY(&model->arrays, flow->workspace,
+                  .count = (int64_t)flow->kernels->workspace_bytes(&flow->problem.layout));
+    if (flow->stepper->workspace_bytes)
+        DECLARE_ARRAY(&model->arrays, flow->stepper_workspace,
+                      .count = (int64_t)flow->stepper->workspace_bytes(kind));
+    DECLARE_ARRAY(&model->arrays, flow->control, .count = 1);
+    DECLARE_ARRAY(&model->arrays, flow->totals, .count = 1);
+    for (const struct term *const *term = PER_PRECISION(flow_terms); *term; term++)
+        if ((*term)->applies(model->sim))
+            flow->terms.term[flow->terms.count++] = *term;
+    RUN_TERMS(flow, reserve);
+    flow->core = flow_choose_core(flow);
 }
 
 static void *host_table(struct device *device, int64_t count, size_t element_bytes) {
@@ -92,17 +88,17 @@ static void send_table(struct device *device, void *to, void *table, size_t byte
     free(table);
 }
 
-static void prepare_spacing(struct flow *flow) {
-    const struct flow_problem *problem = &flow->problem;
-    int axis = last_active_axis(problem->dimensions);
-    int64_t entries = table_entries(problem);
+static void prepare_spacing(struct flow *flow, int axis) {
+    struct flow_problem *problem = &flow->problem;
+    int64_t entries = spacing_entries(flow, axis);
+    problem->spacing[axis] = flow->spacing[axis] + 1;
     struct spacing *table = host_table(flow->model.device, entries, sizeof *table);
     if (!table)
         return;
     for (int64_t entry = 0; entry < entries; entry++)
         table[entry] = flow_spacing(flow->model.sim, flow->model.block.grid_axis[axis],
                                     problem->layout.offset[axis] + entry - 1);
-    send_table(flow->model.device, flow->spacing_table, table, (size_t)entries * sizeof *table);
+    send_table(flow->model.device, flow->spacing[axis], table, (size_t)entries * sizeof *table);
 }
 
 /* Samples `cells`, which are the block's own or one neighbour's, into their places in the table. */
@@ -129,6 +125,7 @@ static void sample_inflow_part(const struct flow *flow, int axis, int side, cons
 static void prepare_inflow(struct flow *flow, int axis, int side) {
     struct box face = inflow_face(flow, axis), own = interior_of(&flow->problem.layout);
     int64_t cells = box_cells(&face);
+    flow->problem.boundary[axis][side].inflow = flow->inflow[axis][side];
     double *values = host_table(flow->model.device, VARIABLES * cells, sizeof *values);
     real *table = values ? host_table(flow->model.device, VARIABLES * cells, sizeof *table) : NULL;
     if (table) {
@@ -145,32 +142,15 @@ static void prepare_inflow(struct flow *flow, int axis, int side) {
     free(values);
 }
 
-static struct quadrature_rule quadrature_rule_for(const struct sim_case *sim) {
-    double nodes[MAX_QUADRATURE_POINTS], weights[MAX_QUADRATURE_POINTS];
-    double rounding = sqrt(sim->gas.gamma / 8);
-    struct quadrature_rule rule = {.points = sim->scheme.quadrature_points,
-                                   .rounding = (real)rounding,
-                                   .inverse_rounding = (real)(1 / rounding)};
-    gauss_hermite(rule.points, nodes, weights);
-    for (int i = 0; i < rule.points; i++) {
-        rule.node[i] = (real)nodes[i];
-        rule.weight[i] = (real)weights[i];
-    }
-    return rule;
-}
-
 void flow_prepare(struct model *model) {
     struct flow *flow = as_flow(model);
-    flow->rule = quadrature_rule_for(model->sim);
-    flow->kernels->prepare(&flow->queue);
-    if (flow->characteristic) {
-        flow->characteristic_queue.rule =
-            characteristic_rule_of(&flow->rule, &flow->problem.gas, flow->problem.dimensions);
-        flow->characteristic->prepare(&flow->characteristic_queue);
-    }
-    prepare_spacing(flow);
-    for (int axis = 0; axis < 3; axis++)
+    for (int i = 0; i < flow->stepper->work_states; i++)
+        flow->work[i] = (real *)model->scratch + flow->problem.layout.size * VARIABLES * i;
+    for (int axis = 0; axis < 3; axis++) {
+        prepare_spacing(flow, axis);
         for (int side = 0; side < 2; side++)
             if (flow->inflow[axis][side])
                 prepare_inflow(flow, axis, side);
+    }
+    RUN_TERMS(flow, prepare);
 }

@@ -2,9 +2,8 @@
 #include <string.h>
 
 #include "backend/totals.h"
-#include "models/arrays.h"
+#include "kernels/statistics.h"
 #include "models/flow/flow.h"
-#include "models/flow/statistics_kernels.h"
 
 static bool is_between_z_walls(const struct sim_case *sim) {
     return z_wall_count(sim) == 2;
@@ -33,23 +32,7 @@ static void set_initial(struct model *model, const struct box *box, const double
                               .values = values,
                               .state = flow->state};
     memcpy(job.grid_axis, model->block.grid_axis, sizeof job.grid_axis);
-    flow->kernels->set_initial(&flow->queue, &job);
-}
-
-static struct array state_array(struct model *model, int variable) {
-    struct flow *flow = as_flow(model);
-    const struct layout *layout = &flow->problem.layout;
-    if (variable != MASS && variable != ENERGY)
-        variable = MOMENTUM + model->block.frame_axis[variable - MOMENTUM];
-    return (struct array){flow->state + variable * layout->size, layout, &model->block};
-}
-
-static void save(struct model *model, int variable, void *dense) {
-    array_read(model, state_array(model, variable), &model->block.box, REAL_PRECISION, dense);
-}
-
-static void restore(struct model *model, int variable, const void *dense) {
-    array_write(model, state_array(model, variable), &model->block.box, REAL_PRECISION, dense);
+    flow->kernels->set_initial_cell(model->device, &job, &job.box);
 }
 
 static struct flow_view view_of(const struct flow *flow) {
@@ -72,8 +55,8 @@ static struct total total_wall(struct flow *flow, int side) {
     total.is_left_out = flow->model.sim->boundary[2][side].type != BOUNDARY_WALL ||
                         block_is_cut_at(&flow->model.block, axis, side);
     if (!total.is_left_out)
-        flow->kernels->total_wall(&flow->queue, &(struct wall_job){view_of(flow), side}, &layer,
-                                  total.values);
+        flow->kernels->add_wall_cell(flow->model.device, &(struct wall_job){view_of(flow), side},
+                                     &layer, total.values);
     return total;
 }
 
@@ -85,7 +68,8 @@ static void diagnose(struct model *model, double *row) {
                           .cells = (double)grid_cells(&model->sim->grid)};
     job.row = row;
     memcpy(job.frame_axis, model->block.frame_axis, sizeof job.frame_axis);
-    flow->kernels->total_volume(&flow->queue, &view, &flow->totals->volume);
+    struct box cells = interior_of(&flow->problem.layout);
+    flow->kernels->add_volume_cell(model->device, &view, &cells, &flow->totals->volume);
     struct total totals[3] = {TOTAL(&flow->totals->volume, merge_rank_volumes)};
     int count = 1;
     if (is_between_z_walls(model->sim)) {
@@ -94,26 +78,26 @@ static void diagnose(struct model *model, double *row) {
         job.half_height = model->sim->grid.length[2] / 2;
     }
     totals_merge(model, totals, count);
-    flow->kernels->write_history_row(&flow->queue, &job);
+    flow->kernels->write_history_row(flow->model.device, &job);
 }
 
 static void extract(struct model *model, enum field field, const struct box *box,
                     enum precision precision, void *dense) {
     struct flow *flow = as_flow(model);
-    struct extract_job job = {view_of(flow), block_to_frame(&model->block, box), field, precision,
-                              dense};
-    flow->kernels->extract(&flow->queue, &job);
+    struct extract_job job = {view_of(flow), block_to_frame(&model->block, box), field,
+                              precision_bytes(precision), dense};
+    flow->kernels->extract_cell(model->device, &job, &job.box);
 }
 
 static const struct statistics_kernels *statistics_kernels_of(const struct model *model) {
-    return KERNELS_FOR(model->device_kind, PER_PRECISION(statistics_cpu_kernels),
-                       PER_PRECISION(statistics_gpu_kernels));
+    return KERNELS_FOR(model->device->kind, PER_PRECISION(statistics));
 }
 
 static void probe(struct model *model, const struct box *cells, int count, double *values) {
-    struct probe_job job = {.view = view_of(as_flow(model)), .count = count, .cells = cells};
+    struct probe_job job = {.view = view_of(as_flow(model)), .cells = cells};
     job.values = values;
-    statistics_kernels_of(model)->read_probes(model->device, &job);
+    statistics_kernels_of(model)->read_probe(model->device, &job,
+                                             &(struct box){.count = {count, 1, 1}});
 }
 
 static struct sample_job sample_job_of(struct model *model, int64_t step) {
@@ -134,7 +118,7 @@ static struct sample_job sample_job_of(struct model *model, int64_t step) {
                              .width = axis == 0 ? 1 : layout->n[0],
                              .row_stride = layout->stride[axis == 1 ? 2 : 1],
                              .cell_share = 1 / (double)(n[0] * n[1]),
-                             .means = model->scratch,
+                             .means = (struct plane_sums *)model->scratch,
                              .walls = flow->totals->wall};
     job.strips = strips_per_plane(job.planes, job.cells);
     job.strip_sums = job.means + n[2];
@@ -147,30 +131,31 @@ static void sample(struct model *model, int64_t step) {
     struct sample_job job = sample_job_of(model, step);
     /* Of the ranks that share a plane, the one with its first cell speaks for it. */
     bool follows = model->block.box.start[0] > 0 || model->block.box.start[1] > 0;
-    kernels->set_origins(model->device, &job);
+    struct box planes = plane_list(&job);
+    kernels->set_origin(model->device, &job, &planes);
     totals_add_planes(model, job.averages.origins, sizeof *job.averages.origins, follows);
     kernels->measure_planes(model->device, &job);
     totals_add_planes(model, job.means, sizeof *job.means, false);
-    kernels->total_planes(model->device, &job);
+    kernels->add_sample_plane(model->device, &job, &planes, job.totals);
     struct total totals[3] = {TOTAL(job.totals, merge_rank_samples)};
     totals[0].is_left_out = follows;
     for (int side = 0; side < 2; side++)
         totals[1 + side] = total_wall(as_flow(model), side);
     totals_merge(model, totals, 3);
-    kernels->record(model->device, &job);
+    kernels->average_plane(model->device, &job,
+                           &(struct box){.count = {PLANE_SUMS, job.averages.planes, 1}});
+    kernels->log_sample(model->device, &job);
 }
 
 const struct model_ops PER_PRECISION(flow_model) = {
     .size = sizeof(struct flow),
-    .state_variables = {VARIABLES, {"rho", "rho_u", "rho_v", "rho_w", "energy"}},
+    .state_variables = {GAS_VARIABLES, {FLOW_STATE_NAMES}},
     .history_columns = history_columns,
     .limit_step = flow_limit_step,
     .reach = reach,
     .reserve = flow_reserve,
     .prepare = flow_prepare,
     .set_initial = set_initial,
-    .save = save,
-    .restore = restore,
     .start = flow_start,
     .advance = flow_advance,
     .diagnose = diagnose,

@@ -1,19 +1,15 @@
 /* The wave model: its arrays, and how its steps are grouped into passes. */
-#include "backend/halo.h"
 #include "backend/totals.h"
 #include "case/sample.h"
-#include "models/arrays.h"
+#include "kernels/wave.h"
 #include "models/limit.h"
-#include "models/wave/kernels.h"
-
-/* u_t follows from the other two, and is saved for readers and for runs that start from a file. */
-enum { STATE_U, STATE_U_T, STATE_VELOCITY };
 
 struct wave {
     struct model model;
     const struct wave_kernels *kernels;
     struct wave_medium medium;
     real *speed;
+    const struct array *speed_array;
     struct wave_state state, spare;
     struct wave_totals *totals;
     struct halo halo;
@@ -22,10 +18,6 @@ struct wave {
 
 static struct wave *as_wave(struct model *model) {
     return (struct wave *)model;
-}
-
-static struct array array_of(struct wave *wave, real *values) {
-    return (struct array){values, &wave->medium.layout, &wave->model.block};
 }
 
 static double inverse_width(const struct grid *grid, int axis) {
@@ -94,29 +86,29 @@ static void reserve(struct model *model) {
                                            : sim->boundary[grid_axis][side].type;
     }
 
-    struct pool *pool = &model->pool;
-    int64_t size = medium->layout.size;
-    medium->speed = wave->speed = pool_take(pool, size, sizeof(real));
-    wave->state.u = pool_take(pool, size, sizeof(real));
-    wave->spare.u = pool_take(pool, size, sizeof(real));
-    wave->state.velocity = pool_take(pool, size, sizeof(real));
+    struct registry *arrays = &model->arrays;
+#define CELLS .block = &model->block, .layout = &medium->layout
+    wave->speed_array = DECLARE_ARRAY(arrays, wave->speed, CELLS);
+    DECLARE_ARRAY(arrays, wave->state.u, CELLS, .halo = &wave->halo, .saved_as = {"u"});
+    DECLARE_ARRAY(arrays, wave->state.velocity, CELLS, .saved_as = {"u_t_of_last_step"});
+    /* u_t follows from those two, and is saved for readers and for runs that start from a file. */
+    DECLARE_ARRAY(arrays, wave->spare.u, CELLS, .saved_as = {"u_t"});
     /* Only a pass of many steps reads the velocities of other cells. */
-    wave->spare.velocity =
-        model->block.dimensions > 1 ? wave->state.velocity : pool_take(pool, size, sizeof(real));
-    wave->state.diverged = pool_take(pool, 1, sizeof(bool));
-    wave->spare.diverged = pool_take(pool, 1, sizeof(bool));
-    wave->totals = pool_take(pool, 1, sizeof *wave->totals);
-    halo_reserve(&wave->halo, model,
-                 (struct halo_arrays){&model->block, &medium->layout, sizeof(real), 1});
-    model->scratch = pool_take(pool, 1, model->scratch_bytes);
+    if (model->block.dimensions <= 1)
+        DECLARE_ARRAY(arrays, wave->spare.velocity, CELLS);
+    DECLARE_ARRAY(arrays, wave->state.diverged, .count = 1);
+    DECLARE_ARRAY(arrays, wave->spare.diverged, .count = 1);
+    DECLARE_ARRAY(arrays, wave->totals, .count = 1);
 }
 
 static void prepare(struct model *model) {
     struct wave *wave = as_wave(model);
-    wave->kernels = KERNELS_FOR(model->device_kind, PER_PRECISION(wave_cpu_kernels),
-                                PER_PRECISION(wave_gpu_kernels));
-    array_sample(model, array_of(wave, wave->speed), model->sim->speed);
-    halo_exchange(&wave->halo, wave->speed);
+    wave->kernels = KERNELS_FOR(model->device->kind, PER_PRECISION(wave));
+    wave->medium.speed = wave->speed;
+    if (!wave->spare.velocity)
+        wave->spare.velocity = wave->state.velocity;
+    model_sample_formula(model, (struct component){wave->speed_array, 0}, model->sim->speed);
+    halo_exchange(wave->model.device, &wave->halo, wave->speed);
 }
 
 static struct wave_survey survey_of(const struct wave *wave, double *row) {
@@ -133,31 +125,15 @@ static struct wave_survey survey_of(const struct wave *wave, double *row) {
 }
 
 static void set_initial(struct model *model, const struct box *box, const double *values) {
+    component_write(model->device, registry_find(&model->arrays, "u"), box, sizeof *values, values);
+    component_write(model->device, registry_find(&model->arrays, "u_t_of_last_step"), box,
+                    sizeof *values, values + box_cells(box));
+}
+
+static void before_save(struct model *model) {
     struct wave *wave = as_wave(model);
-    array_write(model, array_of(wave, wave->state.u), box, PRECISION_DOUBLE, values);
-    array_write(model, array_of(wave, wave->state.velocity), box, PRECISION_DOUBLE,
-                values + box_cells(box));
-}
-
-static struct array state_array(struct wave *wave, int variable) {
-    real *arrays[] = {[STATE_U] = wave->state.u,
-                      [STATE_U_T] = wave->spare.u,
-                      [STATE_VELOCITY] = wave->state.velocity};
-    return array_of(wave, arrays[variable]);
-}
-
-static void save(struct model *model, int variable, void *dense) {
-    struct wave *wave = as_wave(model);
-    if (variable == STATE_U_T) {
-        struct wave_survey survey = survey_of(wave, NULL);
-        wave->kernels->store_u_t(model->device, &survey);
-    }
-    array_read(model, state_array(wave, variable), &model->block.box, REAL_PRECISION, dense);
-}
-
-static void restore(struct model *model, int variable, const void *dense) {
-    array_write(model, state_array(as_wave(model), variable), &model->block.box, REAL_PRECISION,
-                dense);
+    struct wave_survey survey = survey_of(wave, NULL);
+    wave->kernels->wave_store_u_t(model->device, &survey, &wave->medium.cells);
 }
 
 DEFINE_MERGE(merge_rank_totals, wave_merge_totals)
@@ -167,13 +143,13 @@ static void diagnose(struct model *model, double *row) {
     struct wave_survey survey = survey_of(wave, row);
     wave->kernels->survey(model->device, &survey);
     totals_merge(model, &TOTAL(wave->totals, merge_rank_totals), 1);
-    wave->kernels->report(model->device, &survey);
+    wave->kernels->wave_report(model->device, &survey);
 }
 
 static void fill_ghosts(const struct wave *wave) {
-    halo_exchange(&wave->halo, wave->state.u);
+    halo_exchange(wave->model.device, &wave->halo, wave->state.u);
     if (wave->model.block.dimensions == 1)
-        halo_exchange(&wave->halo, wave->state.velocity);
+        halo_exchange(wave->model.device, &wave->halo, wave->state.velocity);
 }
 
 static void start(struct model *model) {
@@ -236,7 +212,8 @@ static void advance(struct model *model, const struct clock *known, int64_t queu
 static void extract(struct model *model, enum field field, const struct box *box,
                     enum precision precision, void *dense) {
     (void)field;
-    array_read(model, state_array(as_wave(model), STATE_U), box, precision, dense);
+    component_read(model->device, registry_find(&model->arrays, "u"), box,
+                   precision_bytes(precision), dense);
 }
 
 const struct model_ops PER_PRECISION(wave_model) = {
@@ -248,8 +225,7 @@ const struct model_ops PER_PRECISION(wave_model) = {
     .reserve = reserve,
     .prepare = prepare,
     .set_initial = set_initial,
-    .save = save,
-    .restore = restore,
+    .before_save = before_save,
     .start = start,
     .advance = advance,
     .diagnose = diagnose,

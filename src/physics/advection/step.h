@@ -65,7 +65,7 @@ PHYSICS void advection_tick(const struct advection_control *control) {
     clock_plan(control->clock);
 }
 
-PHYSICS struct advection_totals advection_no_totals(void) {
+PHYSICS struct advection_totals empty_advection_totals(void) {
     struct advection_totals totals = {{empty_tally(), empty_tally()}};
     return totals;
 }
@@ -78,7 +78,7 @@ PHYSICS void advection_add_cell(const struct advection_control *control, int64_t
                   j, k);
 }
 
-PHYSICS void advection_merge_totals(struct advection_totals *totals,
+PHYSICS void merge_advection_totals(struct advection_totals *totals,
                                     const struct advection_totals *other) {
     UNROLL
     for (int field = 0; field < ADVECTION_FIELDS; field++)

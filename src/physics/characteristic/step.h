@@ -4,9 +4,13 @@
 #include "physics/characteristic/trace.h"
 #include "physics/flow/stage.h"
 
-/* Writes the block's own cells of `next_state`: a plain copy if the plan is not running. */
+enum { TRACE_REACH = 2 }; /* cells that a step reads on each side of one */
+
+/* Writes the block's own cells of `next_state`, or copies all of it if the plan is not running. */
 struct characteristic_job {
     struct flow_problem problem;
+    struct characteristic_rule rule;
+    void *workspace;
     const struct step_plan *plan;
     const real *state;
     real *next_state;
@@ -14,7 +18,7 @@ struct characteristic_job {
 
 /* dt/dx; zero along an inactive axis. */
 PHYSICS real step_ratio(const struct characteristic_job *job, int direction) {
-    return job->plan->dt * job->problem.uniform[plane_axis(direction)].inverse_width;
+    return job->plan->dt * job->problem.first_spacing[plane_axis(direction)].inverse_width;
 }
 
 /* The fluxes are in the axes of their faces, and `change` is in the frame. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "physics/characteristic/slopes.h"
-#include "physics/flow/quadrature.h"
+#include "physics/flow/flux/quadrature.h"
 
 /* The nodes xi and -xi, which share one root. A node at zero is a pair of half its weight. */
 struct node_pair {

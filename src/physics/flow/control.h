@@ -1,5 +1,4 @@
-/* The two moments of a step at which one thread decides: its length and force before, and its
- * bookkeeping after. */
+/* Between two steps, one thread counts the last and plans the next. */
 #pragma once
 
 #include "physics/flow/survey.h"
@@ -7,8 +6,6 @@
 struct flow_control {
     struct step_plan plan;
     struct survey survey; /* of the present state */
-    double momentum;      /* before the step */
-    double force;         /* per volume, that holds the flow rate during the step */
 };
 
 struct control_job {
@@ -16,9 +13,6 @@ struct control_job {
     struct flow_control *control;
     struct body_force steady_force;
     bool starts_gently; /* see start_up_factor */
-    bool holds_flow_rate, per_mass;
-    int stream_axis; /* x, in the frame */
-    double bulk_velocity;
 };
 
 /* Streams that collide make a sound speed that the initial state does not show, so the first CFL
@@ -34,17 +28,6 @@ PHYSICS void plan_step(const struct control_job *job) {
     control->plan.running = clock->running;
     control->plan.dt = (real)clock->dt;
     control->plan.force = job->steady_force;
-    if (!job->holds_flow_rate)
-        return;
-    /* Dividing by a step that was shortened to meet an output would give a huge kick. */
-    double missing = control->survey.mass * job->bulk_velocity - control->survey.momentum;
-    control->force = clock->now.drag + missing / clock->full_dt;
-    control->momentum = control->survey.momentum;
-    if (job->per_mass)
-        control->plan.force.per_mass[job->stream_axis] +=
-            (real)(control->force / control->survey.mass);
-    else
-        control->plan.force.per_volume[job->stream_axis] += (real)control->force;
 }
 
 /* Hands the survey to the clock. */
@@ -56,15 +39,9 @@ PHYSICS void report_survey(const struct control_job *job) {
 }
 
 PHYSICS void finish_step(const struct control_job *job) {
-    struct clock *clock = job->clock;
-    const struct flow_control *control = job->control;
-    if (!clock->running)
-        return;
-    /* The force that did not become momentum went into the walls, wherever they are. After a
-     * sliver of a step that difference is mostly round-off. */
-    if (job->holds_flow_rate && clock->dt > 0.1 * clock->full_dt)
-        clock->now.drag =
-            control->force - (control->survey.momentum - control->momentum) / clock->dt;
-    clock_tick(clock);
-    report_survey(job);
+    if (job->clock->running) {
+        clock_tick(job->clock);
+        report_survey(job);
+    }
+    plan_step(job);
 }

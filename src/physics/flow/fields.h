@@ -70,7 +70,7 @@ PHYSICS real field_value(const struct flow_view *view, enum field field, int64_t
     default:
         break;
     }
-    struct cell_spacing spacing = spacing_at(problem, problem->dimensions, i, k);
+    struct cell_spacing spacing = spacing_at(problem, i, j, k);
     struct gradient gradient = velocity_gradient(view, index, &spacing);
     if (field == FIELD_VORTICITY)
         return REAL_MATH(sqrt)(curl_squared(&gradient));
@@ -83,13 +83,13 @@ struct extract_job {
     struct flow_view view;
     struct box box;
     enum field field;
-    enum precision precision;
+    size_t element_bytes;
     void *dense;
 };
 
 PHYSICS void extract_cell(const struct extract_job *job, int64_t i, int64_t j, int64_t k) {
-    store_as(job->precision, job->dense, dense_index(&job->box, i, j, k),
-             field_value(&job->view, job->field, i, j, k));
+    store_as(job->element_bytes, job->dense, dense_index(&job->box, i, j, k),
+             (double)field_value(&job->view, job->field, i, j, k));
 }
 
 /* `values` holds `count` each of rho, u, v, w and p. */
@@ -99,8 +99,8 @@ PHYSICS struct primitive sampled_primitive(const int grid_axis[3], const double 
     q.rho = (real)values[index];
     UNROLL
     for (int a = 0; a < 3; a++)
-        q.velocity[a] = (real)values[(1 + grid_axis[a]) * count + index];
-    q.rt = (real)(values[4 * count + index] / values[index]);
+        q.velocity[a] = (real)values[(VELOCITY + grid_axis[a]) * count + index];
+    q.rt = (real)(values[ENERGY * count + index] / values[index]);
     return q;
 }
 

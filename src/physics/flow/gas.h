@@ -3,8 +3,13 @@
 
 #include "physics/power.h"
 
-/* The conserved variables, and in the same places the primitive ones. */
-enum { MASS, MOMENTUM, ENERGY = MOMENTUM + 3, VARIABLES };
+/* The conserved variables, and in the same places the primitive ones. A state may carry more than
+ * the gas's own, which the formulas here leave at zero. */
+#ifndef CFDSIM_MORE_VARIABLES
+#define CFDSIM_MORE_VARIABLES 0
+#endif
+enum { MASS, MOMENTUM, ENERGY = MOMENTUM + 3, GAS_VARIABLES };
+enum { VARIABLES = GAS_VARIABLES + CFDSIM_MORE_VARIABLES };
 enum { RHO, VELOCITY, RT = VELOCITY + 3 };
 
 struct conserved {
@@ -59,7 +64,7 @@ PHYSICS struct primitive to_primitive(const struct gas *gas, const struct conser
 }
 
 PHYSICS struct conserved to_conserved(const struct gas *gas, const struct primitive *q) {
-    struct conserved state;
+    struct conserved state = {{0}};
     state.of[MASS] = q->rho;
     UNROLL
     for (int a = 0; a < 3; a++)

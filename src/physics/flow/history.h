@@ -2,13 +2,13 @@
 #pragma once
 
 #include "physics/clock.h"
+#include "physics/flow/boundary/walls.h"
 #include "physics/flow/fields.h"
-#include "physics/flow/viscous.h"
-#include "physics/flow/walls.h"
+#include "physics/flow/flux/viscous.h"
 
 /* The row's columns after step, time and dt. The momentum's are along x, y, z. */
 enum {
-    COLUMN_KINETIC_ENERGY = VARIABLES,
+    COLUMN_KINETIC_ENERGY = GAS_VARIABLES,
     COLUMN_ENSTROPHY,
     COLUMN_MIN_RHO,
     COLUMN_MIN_P,
@@ -47,7 +47,7 @@ PHYSICS void add_volume_cell(const struct flow_view *view, int64_t i, int64_t j,
                              struct volume_totals *total) {
     const struct flow_problem *problem = &view->problem;
     int64_t index = cell_index(&problem->layout, i, j, k);
-    struct cell_spacing spacing = spacing_at(problem, problem->dimensions, i, k);
+    struct cell_spacing spacing = spacing_at(problem, i, j, k);
     struct conserved state = load_state(view->state, problem->layout.size, index);
     struct primitive q = to_primitive(&problem->gas, &state);
     struct gradient gradient = velocity_gradient(view, index, &spacing);
@@ -101,17 +101,18 @@ PHYSICS void add_wall_cell(const struct wall_job *job, int64_t i, int64_t j, int
     int64_t below = (axis == 0 ? i : k) - !job->side; /* the cell whose high face the wall is */
     struct line line;
     UNROLL
-    for (int c = 0; c < 4; c++)
+    for (int c = 0; c < LINE_CELLS; c++)
         line.cell[c] =
-            load_primitive(problem, job->view.state, index + (c - 2 + job->side) * stride);
+            load_primitive(problem, job->view.state, index + (c - HIGH + job->side) * stride);
     line = line_at_wall(IMAGE_VISCOUS, problem->boundary[axis], wall_reach_at(problem, axis, below),
                         line);
 
     const struct boundary *wall = &problem->boundary[axis][job->side];
-    const struct spacing *across = &problem->table[below + 1];
+    const struct spacing *across = &problem->spacing[axis][below];
     struct primitive last = load_primitive(problem, job->view.state, index);
     real mu = wall_viscosity(wall, viscosity(&problem->gas, last.rt));
-    double share = axis == 0 ? 1 : (double)(problem->uniform[0].share * problem->uniform[1].share);
+    struct cell_spacing spacing = spacing_at(problem, i, j, k);
+    double share = axis == 0 ? 1 : (double)(spacing.along[0].share * spacing.along[1].share);
     double inward = job->side ? -share : share;
     UNROLL
     for (int a = 0; a < 3; a++)

@@ -1,19 +1,24 @@
-/* What every flow kernel knows: gas, scheme, block and boundaries, in the frame of backend/block.h.
+/* What every flow kernel knows: gas, scheme, block and boundaries, in the frame of mesh/block.h.
  * A state is VARIABLES arrays of `layout.size`, one after the other. */
 #pragma once
 
 #include "physics/flow/gas.h"
 #include "physics/layout.h"
 
-enum { GHOSTS = 2 };
+/* The cells on each side of a face that its flux reads, and the layers of ghost cells, which must
+ * cover every stencil. Arrays, rings, windows and lines all take their size from the latter. */
+#ifndef CFDSIM_GHOSTS
+#define CFDSIM_GHOSTS FLUX_REACH
+#endif
+enum { FLUX_REACH = 2, GHOSTS = CFDSIM_GHOSTS };
 
 /* The geometry of one cell, and of its high face, along one axis. With x the cell centres: */
 struct spacing {
     real inverse_width;
-    real share;   /* of the axis's length */
-    real centred; /* 1/(x[i+1] - x[i-1]) */
-    real narrow;  /* 1/(x[i+1] - x[i]) */
-    real wide;    /* 1/(15 (x[i+1] - x[i]) - (x[i+2] - x[i-1])) */
+    real share;      /* of the axis's length */
+    real centred;    /* 1/(x[i+1] - x[i-1]) */
+    real two_point;  /* 1/(x[i+1] - x[i]) */
+    real four_point; /* 1/(15 (x[i+1] - x[i]) - (x[i+2] - x[i-1])) */
 };
 
 struct boundary {
@@ -39,9 +44,10 @@ struct flow_problem {
 
     int dimensions;
     struct layout layout;
-    struct spacing uniform[3];   /* along an inactive axis: a share of 1, and zeros */
-    const struct spacing *table; /* along the last active axis, from cell -1 on */
-    bool stretched;
+    /* Each axis's table, from cell -1 on. Along an inactive one: a share of 1, and zeros. */
+    const struct spacing *spacing[3];
+    struct spacing first_spacing[3]; /* the same for all cells, unless the axis is stretched */
+    bool is_stretched[3];
     struct boundary boundary[3][2];
     /* Faces up to the first and from the second have a solid boundary within their stencil. */
     int64_t solid_up_to[3], solid_from[3];
@@ -63,13 +69,15 @@ struct cell_spacing {
     struct spacing along[3];
 };
 
-/* `dimensions` is the problem's own; it stands apart so that a kernel can make it a constant. */
-PHYSICS struct cell_spacing spacing_at(const struct flow_problem *problem, int dimensions,
-                                       int64_t i, int64_t k) {
-    struct cell_spacing spacing;
-    spacing.along[0] = dimensions == 1 ? problem->table[i + 1] : problem->uniform[0];
-    spacing.along[1] = problem->uniform[1];
-    spacing.along[2] = dimensions == 1 ? problem->uniform[2] : problem->table[k + 1];
+PHYSICS struct spacing spacing_along(const struct flow_problem *problem, int axis, int64_t index) {
+    return problem->is_stretched[axis] ? problem->spacing[axis][index]
+                                       : problem->first_spacing[axis];
+}
+
+PHYSICS struct cell_spacing spacing_at(const struct flow_problem *problem, int64_t i, int64_t j,
+                                       int64_t k) {
+    struct cell_spacing spacing = {
+        {spacing_along(problem, 0, i), spacing_along(problem, 1, j), spacing_along(problem, 2, k)}};
     return spacing;
 }
 
@@ -96,6 +104,14 @@ PHYSICS void store_state(real *state, int64_t size, int64_t index, const struct 
 PHYSICS void store_primitive(real *arrays, int64_t size, int64_t index, const struct primitive *q) {
     struct conserved values = {{q->rho, q->velocity[0], q->velocity[1], q->velocity[2], q->rt}};
     store_state(arrays, size, index, &values);
+}
+
+/* As store_primitive left it. */
+PHYSICS struct primitive stored_primitive(const real *arrays, int64_t size, int64_t index) {
+    struct conserved values = load_state(arrays, size, index);
+    const real *of = values.of;
+    struct primitive q = {of[RHO], {of[VELOCITY], of[VELOCITY + 1], of[VELOCITY + 2]}, of[RT]};
+    return q;
 }
 
 PHYSICS struct primitive load_primitive(const struct flow_problem *problem, const real *state,

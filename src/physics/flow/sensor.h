@@ -2,23 +2,24 @@
 #pragma once
 
 #include "physics/flow/gradient.h"
-#include "physics/flow/problem.h"
 #include "physics/flow/window.h"
 
-PHYSICS real fourth_difference(const real q[5]) {
+enum { SENSOR_REACH = 2, SENSOR_CELLS = 2 * SENSOR_REACH + 1 };
+
+PHYSICS real fourth_difference(const real q[SENSOR_CELLS]) {
     return (q[0] + q[4]) - 4 * (q[1] + q[3]) + 6 * q[2];
 }
 
-PHYSICS real binomial_sum(const real q[5]) {
+PHYSICS real binomial_sum(const real q[SENSOR_CELLS]) {
     return (q[0] + q[4]) + 4 * (q[1] + q[3]) + 6 * q[2];
 }
 
 /* Whether the density, the pressure or the velocity along `axis` is rougher than `threshold`. */
 PHYSICS bool is_rough(const struct window *window, int axis, real sound, real threshold) {
-    real rho[5], p[5], speed[5];
+    real rho[SENSOR_CELLS], p[SENSOR_CELLS], speed[SENSOR_CELLS];
     UNROLL
-    for (int c = 0; c < 5; c++) {
-        struct primitive q = cell_along(window, axis, c - 2);
+    for (int c = 0; c < SENSOR_CELLS; c++) {
+        struct primitive q = cell_along(window, axis, c - SENSOR_REACH);
         rho[c] = q.rho;
         p[c] = pressure(&q);
         speed[c] = q.velocity[0];
@@ -64,23 +65,32 @@ PHYSICS bool is_flagged(const struct flow_problem *problem, int dimensions,
 }
 
 /* From a byte for each cell, 1 if it is flagged, to a byte whose bit `axis` is set if any of the
- * four cells about its high face is. A word takes eight cells at once (little-endian). */
+ * cells that the central flux reads at its high face is. A word takes eight cells at once
+ * (little-endian). */
 struct upwind_faces_job {
     const uint64_t *flags;
     uint64_t *faces;
     int64_t stride[3]; /* in words; 0 along an inactive axis */
 };
 
+/* The word that begins `away` cells further along the row. */
+PHYSICS uint64_t flags_along_row(const uint64_t *flags, int away) {
+    const uint64_t *words = away < 0 ? flags - 1 : flags;
+    int bits = 8 * (away < 0 ? away + 8 : away);
+    return bits == 0 ? words[0] : words[0] >> bits | words[1] << (64 - bits);
+}
+
 PHYSICS void mark_upwind_faces(const struct upwind_faces_job *job, int64_t word, int64_t j,
                                int64_t k) {
     word += j * job->stride[1] + k * job->stride[2];
     const uint64_t *flags = job->flags + word;
-    uint64_t faces = flags[0] | flags[0] << 8 | flags[-1] >> 56 | flags[0] >> 8 | flags[1] << 56 |
-                     flags[0] >> 16 | flags[1] << 48;
+    uint64_t faces = 0;
     UNROLL
-    for (int axis = 1; axis < 3; axis++) {
-        int64_t stride = job->stride[axis];
-        faces |= (flags[-stride] | flags[0] | flags[stride] | flags[2 * stride]) << axis;
+    for (int away = 1 - FLUX_REACH; away <= FLUX_REACH; away++) {
+        faces |= flags_along_row(flags, away);
+        UNROLL
+        for (int axis = 1; axis < 3; axis++)
+            faces |= flags[away * job->stride[axis]] << axis;
     }
     job->faces[word] = faces;
 }

@@ -45,8 +45,9 @@ PHYSICS struct plane_origin sampled_state(const struct flow_view *view, const st
     return state;
 }
 
-/* A plane's origin is its first cell in the first sample of the averages. */
-PHYSICS void set_origin(const struct sample_job *job, int64_t plane) {
+/* A plane's origin is its first cell in the first sample of the averages. Over plane_list. */
+PHYSICS void set_origin(const struct sample_job *job, int64_t plane, int64_t j, int64_t k) {
+    (void)j, (void)k;
     const struct flow_problem *problem = &job->view.problem;
     if (job->averages.log->samples > 0 || !sample_is_due(job))
         return;
@@ -92,11 +93,15 @@ PHYSICS void add_plane_cell(const struct sample_job *job, const struct plane_ori
     sum[SUM_MASS_W_RT] += cell.rho * velocity[2] * rt;
 }
 
+PHYSICS const struct spacing *plane_spacing(const struct sample_job *job, int64_t plane) {
+    return &job->view.problem.spacing[job->view.frame_axis[2]][plane];
+}
+
 /* The sums over every `lanes`-th cell of a strip, from its cell `lane` on. */
 PHYSICS struct plane_sums sum_strip(const struct sample_job *job, int64_t plane, int64_t strip,
                                     int lane, int lanes) {
     struct plane_origin origin = job->averages.origins[job->first_plane + plane];
-    real centred = job->view.problem.table[plane + 1].centred;
+    real centred = plane_spacing(job, plane)->centred;
     struct plane_sums sums = {{0}};
     int64_t length = ((job->cells - 1) / (job->strips * lanes) + 1) * lanes;
     int64_t cell = strip * length + lane, end = (strip + 1) * length;
@@ -125,6 +130,11 @@ PHYSICS struct plane_sums merge_strips(const struct sample_job *job, int64_t pla
     return means;
 }
 
+PHYSICS struct sample_totals empty_sample_totals(void) {
+    struct sample_totals totals = {0, 0, 0};
+    return totals;
+}
+
 PHYSICS void merge_sample_totals(struct sample_totals *total, const struct sample_totals *other) {
     total->p += other->p;
     total->twice_kinetic += other->twice_kinetic;
@@ -134,13 +144,12 @@ PHYSICS void merge_sample_totals(struct sample_totals *total, const struct sampl
 /* Over the box of plane_list. */
 PHYSICS void add_sample_plane(const struct sample_job *job, int64_t plane, int64_t j, int64_t k,
                               struct sample_totals *total) {
-    (void)j;
-    (void)k;
+    (void)j, (void)k;
     if (!sample_is_due(job))
         return;
     int64_t global = job->first_plane + plane;
     struct plane_moments m = moments_of(&job->averages.origins[global], &job->means[global]);
-    double share = job->averages.planes > 1 ? (double)job->view.problem.table[plane + 1].share : 1;
+    double share = (double)plane_spacing(job, plane)->share;
     total->p += share * m.p;
     total->cross_flow += share * m.rho * (m.normal_stress[1] + m.normal_stress[2]);
     for (int a = 0; a < 3; a++)
@@ -153,7 +162,8 @@ PHYSICS struct box plane_list(const struct sample_job *job) {
     return box;
 }
 
-PHYSICS void average_plane(const struct sample_job *job, int64_t plane, int sum) {
+PHYSICS void average_plane(const struct sample_job *job, int64_t sum, int64_t plane, int64_t k) {
+    (void)k;
     const struct averages *averages = &job->averages;
     if (sample_is_averaged(job))
         add_to_batches((double *)averages->batches + plane * PLANE_SUMS + sum,
@@ -197,12 +207,12 @@ PHYSICS void log_sample(const struct sample_job *job) {
 /* The primitive fields in some cells, which are local and in the frame. */
 struct probe_job {
     struct flow_view view;
-    int count;
     const struct box *cells;
     double *values; /* (count, fields) */
 };
 
-PHYSICS void read_probe(const struct probe_job *job, int64_t probe) {
+PHYSICS void read_probe(const struct probe_job *job, int64_t probe, int64_t j, int64_t k) {
+    (void)j, (void)k;
     const int64_t *cell = job->cells[probe].start;
     UNROLL
     for (int field = FIELD_RHO; field <= FIELD_T; field++)

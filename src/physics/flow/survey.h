@@ -1,7 +1,6 @@
 /* What the device learns from the state after each step, and how it plans the next from that. */
 #pragma once
 
-#include "physics/clock.h"
 #include "physics/flow/stage.h"
 
 /* The parts of 1/dt at a CFL number of 1, along one axis. */
@@ -33,7 +32,7 @@ PHYSICS real step_rate(const struct flow_problem *problem, const struct primitiv
 }
 
 struct survey {
-    double mass, momentum; /* volume means; the momentum along x. Only under a held flow rate */
+    double mass, momentum; /* volume means; the momentum along x. Only if the job asks */
     int64_t bad_cell;
     real rate; /* the largest */
 };
@@ -54,7 +53,8 @@ struct survey_job {
     struct flow_problem problem;
     const real *state;
     uint8_t *flags; /* the sensor's; NULL unless the flux is hybrid */
-    bool holds_flow_rate;
+    void *workspace;
+    bool sums_flow_rate;
     int stream_axis; /* x, in the frame */
     struct survey *result;
 };
@@ -66,7 +66,7 @@ PHYSICS void survey_flow_rate(real rho, real momentum, const struct cell_spacing
 }
 
 /* A maximum would swallow a NaN, so a cell is tested by itself. */
-PHYSICS bool is_sound_cell(const struct primitive *q, real rate) {
+PHYSICS bool is_valid_cell(const struct primitive *q, real rate) {
     return is_physical(q) & is_finite(rate);
 }
 
@@ -76,11 +76,11 @@ PHYSICS void survey_primitive(const struct survey_job *job, const struct primiti
     const struct flow_problem *problem = &job->problem;
     real rate = step_rate(problem, q, viscosity(&problem->gas, q->rt), spacing);
     total->rate = larger(total->rate, rate);
-    if (!is_sound_cell(q, rate)) {
+    if (!is_valid_cell(q, rate)) {
         int64_t cell = global_index(&problem->layout, i, j, k);
         total->bad_cell = cell < total->bad_cell ? cell : total->bad_cell;
     }
-    if (job->holds_flow_rate)
+    if (job->sums_flow_rate)
         survey_flow_rate(q->rho, q->rho * component(q->velocity, job->stream_axis), spacing, total);
 }
 
@@ -88,6 +88,6 @@ PHYSICS void survey_cell(const struct survey_job *job, int64_t i, int64_t j, int
                          struct survey *total) {
     const struct flow_problem *problem = &job->problem;
     struct primitive q = load_primitive(problem, job->state, cell_index(&problem->layout, i, j, k));
-    struct cell_spacing spacing = spacing_at(problem, problem->dimensions, i, k);
+    struct cell_spacing spacing = spacing_at(problem, i, j, k);
     survey_primitive(job, &q, &spacing, i, j, k, total);
 }

@@ -2,13 +2,13 @@
  * (in shared memory, or in the cache), and this is how the formulas see that ring. */
 #pragma once
 
-#include "physics/flow/gas.h"
+#include "physics/flow/problem.h"
 
 struct window {
-    const real *plane[5]; /* from two planes below the cell to two above */
-    const real *mu[2];    /* in the cell's plane and the one above */
-    int cell;             /* its place in a plane */
-    int row, variable;    /* strides */
+    const real *plane[2 * GHOSTS + 1]; /* the cell's is in the middle */
+    const real *mu[2];                 /* in the cell's plane and the one above */
+    int cell;                          /* its place in a plane */
+    int row, variable;                 /* strides */
 };
 
 struct offset {
@@ -30,7 +30,7 @@ PHYSICS int window_place(const struct window *window, struct offset offset) {
 }
 
 PHYSICS real value_at(const struct window *window, int variable, struct offset offset) {
-    const real *plane = window->plane[2 + offset.along[2]];
+    const real *plane = window->plane[GHOSTS + offset.along[2]];
     return plane[variable * window->variable + window_place(window, offset)];
 }
 
@@ -63,21 +63,30 @@ PHYSICS struct primitive cell_along(const struct window *window, int normal, int
 
 /* Where a variable of a face's flux belongs in the frame. */
 PHYSICS int frame_variable(int normal, int variable) {
-    return variable == MASS || variable == ENERGY
+    return variable == MASS || variable >= ENERGY
                ? variable
                : MOMENTUM + frame_axis_of(normal, variable - MOMENTUM);
 }
 
-/* The four cells about a face, which lies between the middle two. */
+/* And back: where a face's flux holds a variable of the frame. */
+PHYSICS int face_variable(int normal, int variable) {
+    return variable == MASS || variable >= ENERGY
+               ? variable
+               : MOMENTUM + (variable - MOMENTUM - normal + 3) % 3;
+}
+
+/* The cells about a face, which lies between LOW and HIGH. */
+enum { LOW = GHOSTS - 1, HIGH, LINE_CELLS = 2 * GHOSTS };
+
 struct line {
-    struct primitive cell[4];
+    struct primitive cell[LINE_CELLS];
 };
 
 /* The line through the high face of the window's cell. */
 PHYSICS struct line line_along(const struct window *window, int normal) {
     struct line line;
     UNROLL
-    for (int c = 0; c < 4; c++)
-        line.cell[c] = cell_along(window, normal, c - 1);
+    for (int c = 0; c < LINE_CELLS; c++)
+        line.cell[c] = cell_along(window, normal, c - LOW);
     return line;
 }

@@ -1,0 +1,74 @@
+/* How much memory the host can give. Linux promises more than it has, so malloc cannot tell. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include "device/device.h"
+
+/* The number after `label` in a file of labelled lines, or `otherwise`. */
+static size_t read_number(const char *path, const char *label, size_t otherwise) {
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return otherwise;
+    size_t number = otherwise, length = strlen(label);
+    char line[256];
+    while (fgets(line, sizeof line, file)) {
+        if (strncmp(line, label, length) != 0)
+            continue;
+        char *end;
+        size_t value = strtoull(line + length, &end, 10);
+        if (end != line + length)
+            number = strstr(end, "kB") ? value * 1024 : value;
+        break;
+    }
+    fclose(file);
+    return number;
+}
+
+static size_t within(size_t available, size_t limit, size_t used) {
+    size_t left = limit > used ? limit - used : 0;
+    return left < available ? left : available;
+}
+
+/* A scheduler sets its limit on the job's cgroup, which may be any ancestor of ours. */
+static size_t within_cgroup(size_t available, const char *root, char *group, const char *file,
+                            size_t used) {
+    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        char path[1200];
+        snprintf(path, sizeof path, "%s%s/%s", root, group, file);
+        available = within(available, read_number(path, "", SIZE_MAX), used);
+    }
+    return available;
+}
+
+static size_t within_cgroups(size_t available) {
+    FILE *file = fopen("/proc/self/cgroup", "r");
+    if (!file)
+        return available;
+    size_t used = read_number("/proc/self/status", "VmRSS:", 0);
+    char line[1024];
+    while (fgets(line, sizeof line, file)) {
+        line[strcspn(line, "\n")] = '\0';
+        char *version_1 = strstr(line, ":memory:");
+        if (version_1)
+            available =
+                within_cgroup(available, "/sys/fs/cgroup/memory", version_1 + strlen(":memory:"),
+                              "memory.limit_in_bytes", used);
+        else if (strncmp(line, "0::", 3) == 0)
+            available = within_cgroup(available, "/sys/fs/cgroup", line + 3, "memory.max", used);
+    }
+    fclose(file);
+    return available;
+}
+
+size_t host_free_bytes(int processes) {
+    size_t available =
+        within_cgroups(read_number("/proc/meminfo", "MemAvailable:", SIZE_MAX)) / (size_t)processes;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        available =
+            within(available, limit.rlim_cur, read_number("/proc/self/status", "VmSize:", 0));
+    return available;
+}

@@ -1,0 +1,38 @@
+/* The flow's kernels. Boxes are local, in the frame. */
+#pragma once
+
+#include "kernels/table.h"
+#include "physics/flow/boundary/ghosts.h"
+#include "physics/flow/control.h"
+#include "physics/flow/history.h"
+#include "physics/flow/sensor.h"
+#include "physics/flow/source/flow_rate.h"
+
+#define FLOW_KERNELS(ONCE, EACH, FOLD)                                                             \
+    ONCE(plan_step, control_job)                                                                   \
+    ONCE(report_survey, control_job)                                                               \
+    ONCE(finish_step, control_job)                                                                 \
+    ONCE(hold_flow_rate, flow_rate_job)                                                            \
+    ONCE(write_history_row, row_job)                                                               \
+    EACH(fill_state_ghost, ghost_job)                                                              \
+    EACH(fill_flag_ghost, ghost_job)                                                               \
+    EACH(mark_upwind_faces, upwind_faces_job)                                                      \
+    EACH(set_initial_cell, initial_job)                                                            \
+    EACH(extract_cell, extract_job)                                                                \
+    FOLD(add_volume_cell, flow_view, volume_totals)                                                \
+    FOLD(add_wall_cell, wall_job, wall_totals)
+
+C_LINKAGE_BEGIN
+
+struct flow_kernels {
+    KERNEL_MEMBERS(FLOW_KERNELS)
+    /* Tuned for each device. */
+    void(*wrap_state_ghosts) EACH_PARAMETERS(ghost_job); /* fill_state_ghost, on a periodic axis */
+    void(*stage) ONCE_PARAMETERS(stage_job);
+    void(*survey) ONCE_PARAMETERS(survey_job);
+    size_t (*workspace_bytes)(const struct layout *layout); /* of the last two's jobs */
+};
+
+extern const struct flow_kernels ON_BOTH(PER_PRECISION(flow));
+
+C_LINKAGE_END

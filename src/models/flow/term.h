@@ -1,0 +1,43 @@
+/* Physics outside the flux. Each hook is optional and only enqueues work, which must change nothing
+ * unless the plan is running. A step is recorded once and replayed, so a kernel takes the time from
+ * the job's instants. `own` is the term's zeroed memory on the host. */
+#pragma once
+
+#include <stddef.h>
+
+#include "case/case.h"
+#include "physics/flow/stage.h"
+
+struct flow;
+
+struct term {
+    bool (*applies)(const struct sim_case *sim);
+    /* Declares its arrays, and may add to the problem. */
+    void (*reserve)(struct flow *flow, void *own);
+    /* Fills its tables, once they are allocated. */
+    void (*prepare)(struct flow *flow, void *own);
+    /* After each survey: may raise the survey's rate, which shortens the next step. */
+    void (*step_limit)(struct flow *flow, void *own, const real *state);
+    /* After each plan, which it may add to. A step is planned again when a batch begins. */
+    void (*before_step)(struct flow *flow, void *own);
+    void (*before_stage)(struct flow *flow, void *own, const struct stage_job *job);
+    /* May change the block's own cells of the next state and increment. */
+    void (*after_stage)(struct flow *flow, void *own, const struct stage_job *job);
+};
+
+enum { MAX_TERMS = 16, TERM_BYTES = 1024 };
+
+/* Those that a case uses, in the order of the table. */
+struct active_terms {
+    int count;
+    const struct term *term[MAX_TERMS];
+    _Alignas(max_align_t) char own[MAX_TERMS][TERM_BYTES];
+};
+
+#define RUN_TERMS(flow, hook, ...)                                                                 \
+    for (int each = 0; each < (flow)->terms.count; each++)                                         \
+        if ((flow)->terms.term[each]->hook)                                                        \
+    (flow)->terms.term[each]->hook(flow, (flow)->terms.own[each], ##__VA_ARGS__)
+
+/* All terms, and then NULL. */
+extern const struct term *const PER_PRECISION(flow_terms)[];

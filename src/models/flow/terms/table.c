@@ -1,0 +1,10 @@
+/* The table of terms. */
+#include "models/flow/term.h"
+
+extern const struct term PER_PRECISION(steady_force_term), PER_PRECISION(flow_rate_term);
+
+const struct term *const PER_PRECISION(flow_terms)[] = {
+    &PER_PRECISION(steady_force_term),
+    &PER_PRECISION(flow_rate_term),
+    NULL,
+};

@@ -1,0 +1,137 @@
+/* Boundary conditions, as the ghost cells at both ends of one axis. */
+#pragma once
+
+#include "physics/clock.h"
+#include "physics/flow/problem.h"
+
+/* Its box counts 2 GHOSTS layers along `axis`: the low ones, then the high ones. */
+struct ghost_job {
+    struct flow_problem problem;
+    struct instant instant; /* of the state; nothing is filled once its clock has stopped */
+    int axis;
+    struct box known; /* the block's cells and its neighbours', which an inflow's table covers */
+    real *state;
+    uint8_t *flags;
+};
+
+struct ghost_place {
+    int side, layer;             /* layer 0 touches the boundary */
+    int64_t ghost, source, last; /* indices: where it copies from, and the block's last cell */
+};
+
+PHYSICS struct ghost_place place_ghost(const struct ghost_job *job, int64_t i, int64_t j,
+                                       int64_t k) {
+    const struct layout *layout = &job->problem.layout;
+    int axis = job->axis, slot = (int)(axis == 0 ? i : axis == 1 ? j : k);
+    int64_t stride = layout->stride[axis], n = layout->n[axis];
+    struct ghost_place place;
+    place.side = slot >= GHOSTS;
+    place.layer = place.side ? slot - GHOSTS : GHOSTS - 1 - slot;
+    int64_t outward = place.side ? stride : -stride;
+    place.last = cell_index(layout, i, j, k) + ((place.side ? n - 1 : 0) - slot) * stride;
+    place.ghost = place.last + (place.layer + 1) * outward;
+    const struct boundary *boundary = &job->problem.boundary[axis][place.side];
+    /* An axis may have fewer cells than there are layers. */
+    int64_t depth = place.layer < n ? place.layer : place.layer % (int)n;
+    place.source = boundary->type == BOUNDARY_PERIODIC ? place.last + (depth + 1 - n) * outward
+                   : is_solid(boundary)                ? place.last - depth * outward
+                                                       : place.last;
+    return place;
+}
+
+PHYSICS void fill_flag_ghost(const struct ghost_job *job, int64_t i, int64_t j, int64_t k) {
+    struct ghost_place place = place_ghost(job, i, j, k);
+    if (job->instant.clock->running)
+        job->flags[place.ghost] = job->flags[place.source];
+}
+
+/* Turns the normal velocity round, or at a wall the whole velocity relative to the wall's. */
+PHYSICS void reflect(const struct boundary *wall, int axis, struct conserved *cell) {
+    UNROLL
+    for (int a = 0; a < 3; a++) {
+        if (a != axis && wall->type != BOUNDARY_WALL)
+            continue;
+        real momentum = cell->of[MOMENTUM + a];
+        cell->of[MOMENTUM + a] = 2 * cell->of[MASS] * wall->velocity[a] - momentum;
+        cell->of[ENERGY] += (cell->of[MOMENTUM + a] - momentum) * wall->velocity[a];
+    }
+}
+
+/* The gas `distance` further on in an atmosphere at rest whose rt has the slope `lapse`. */
+PHYSICS struct primitive continue_atmosphere(struct primitive q, real gravity, real lapse,
+                                             real distance) {
+    real change = larger(lapse * distance / q.rt, REAL(-0.5));
+    real mean_inverse_rt = (change == 0 ? 1 : REAL_MATH(log1p)(change) / change) / q.rt;
+    q.rho *= REAL_MATH(exp)(gravity * distance * mean_inverse_rt) / (1 + change);
+    q.rt *= 1 + change;
+    return q;
+}
+
+/* A copied pressure would leave the last cell's weight unbalanced. Returns the pressure on the
+ * face, and continues `cell` to the ghost. */
+PHYSICS real balance_weight(const struct ghost_job *job, const struct ghost_place *place,
+                            struct conserved *cell) {
+    const struct flow_problem *problem = &job->problem;
+    const struct boundary *boundary = &problem->boundary[job->axis][place->side];
+    struct primitive q = to_primitive(&problem->gas, cell);
+    real gravity =
+        problem->force.per_mass[job->axis] + problem->force.per_volume[job->axis] / q.rho;
+    if (gravity == 0)
+        return pressure(&q);
+
+    int64_t inward = (place->side ? -1 : 1) * problem->layout.stride[job->axis];
+    struct primitive last = load_primitive(problem, job->state, place->last);
+    struct primitive before = load_primitive(problem, job->state, place->last + inward);
+    /* A slope beyond that of uniform density is a front, and no guide to what lies outside. */
+    real lapse = (last.rt - before.rt) / boundary->to_last;
+    lapse = smaller(larger(lapse, -magnitude(gravity)), magnitude(gravity));
+
+    struct primitive face = continue_atmosphere(last, gravity, lapse, boundary->to_face);
+    q = continue_atmosphere(q, gravity, lapse, boundary->to_ghost[place->layer]);
+    *cell = to_conserved(&problem->gas, &q);
+    return pressure(&face);
+}
+
+/* Where the flow is supersonic, nothing from outside can reach the boundary. */
+PHYSICS void impose_pressure(const struct gas *gas, int axis, real ratio, struct conserved *cell) {
+    struct primitive q = to_primitive(gas, cell);
+    if (magnitude(component(q.velocity, axis)) < sound_speed(gas, &q))
+        cell->of[ENERGY] += gas->energy_per_rt * pressure(&q) * (ratio - 1);
+}
+
+PHYSICS int64_t clamp_index(int64_t index, int64_t count) {
+    return index < 0 ? 0 : index < count ? index : count - 1;
+}
+
+PHYSICS struct conserved inflow_state(const struct ghost_job *job, const struct boundary *boundary,
+                                      int64_t i, int64_t j, int64_t k) {
+    struct box face = {{0}, {0}};
+    int64_t cell[3] = {i, j, k};
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        face.count[axis] = axis == job->axis ? 1 : job->known.count[axis];
+        cell[axis] = clamp_index(cell[axis] - job->known.start[axis], face.count[axis]);
+    }
+    int64_t index = dense_index(&face, cell[0], cell[1], cell[2]);
+    return load_state(boundary->inflow, face.count[0] * face.count[1] * face.count[2], index);
+}
+
+PHYSICS void fill_state_ghost(const struct ghost_job *job, int64_t i, int64_t j, int64_t k) {
+    const struct flow_problem *problem = &job->problem;
+    if (!job->instant.clock->running)
+        return;
+    struct ghost_place place = place_ghost(job, i, j, k);
+    const struct boundary *boundary = &problem->boundary[job->axis][place.side];
+    struct conserved cell = boundary->type == BOUNDARY_INFLOW
+                                ? inflow_state(job, boundary, i, j, k)
+                                : load_state(job->state, problem->layout.size, place.source);
+    if (is_solid(boundary)) {
+        reflect(boundary, job->axis, &cell);
+        balance_weight(job, &place, &cell);
+    } else if (boundary->type == BOUNDARY_OUTFLOW) {
+        real p = balance_weight(job, &place, &cell);
+        if (boundary->p > 0)
+            impose_pressure(&problem->gas, job->axis, boundary->p / p, &cell);
+    }
+    store_state(job->state, problem->layout.size, place.ghost, &cell);
+}
