@@ -1,13 +1,13 @@
 /* Arguments in, exit code out. */
 #include "base/version.h"
 #include "bench/bench.h"
+#include "cli/devices.h"
+#include "cli/dry_run.h"
+#include "cli/run_case.h"
+#include "io/console.h"
 #include "io/files.h"
 #include "io/h5_start.h"
 #include "parallel/ranks.h"
-#include "run/console.h"
-#include "run/devices.h"
-#include "run/dry_run.h"
-#include "run/run.h"
 
 static void run_benchmarks(const struct arguments *arguments, struct error *error) {
     struct error no_gpu = {0};

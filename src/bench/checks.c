@@ -4,7 +4,7 @@
 
 #include "bench/cases.h"
 #include "case/sample.h"
-#include "run/initial_state.h"
+#include "initial/state.h"
 
 /* A case whose initial formulas are its exact solution at the time `t`, a constant. */
 struct exact_case {

@@ -6,8 +6,8 @@
 #include "base/stopwatch.h"
 #include "bench/cases.h"
 #include "bench/measure.h"
+#include "initial/state.h"
 #include "parallel/ranks.h"
-#include "run/initial_state.h"
 
 static void describe(const struct bench *bench, const struct sim_case *sim,
                      struct bench_result *result) {

@@ -141,7 +141,7 @@ static bool sum_array(const struct h5_array *array, void *values, uint64_t *sum)
     return true;
 }
 
-/* Added up over the ranks, all of it is 0 for sound arrays. */
+/* Added up over the ranks, all of it is 0 for intact arrays. */
 struct balance {
     uint64_t unread, of_array[MAX_CHECKPOINT_ARRAYS];
 };
@@ -162,7 +162,7 @@ static bool weigh_array(hid_t file, hsize_t index, void *values, uint64_t *balan
     return ok;
 }
 
-static bool arrays_are_sound(hid_t file, void *values, struct error *error) {
+static bool arrays_are_intact(hid_t file, void *values, struct error *error) {
     H5G_info_t root;
     struct balance balance = {0};
     bool ok =
@@ -199,7 +199,7 @@ static enum checkpoint_health inspect_file(const char *path, hid_t file, const c
         return CHECKPOINT_UNREADABLE;
     }
     bool has_header = file >= 0 && version >= 1 && read_header(file, header, case_text);
-    bool has_arrays = arrays_are_sound(has_header ? file : H5I_INVALID_HID, values, error);
+    bool has_arrays = arrays_are_intact(has_header ? file : H5I_INVALID_HID, values, error);
     free(values);
     if (failed(error))
         return CHECKPOINT_UNREADABLE;
@@ -209,7 +209,7 @@ static enum checkpoint_health inspect_file(const char *path, hid_t file, const c
                                       : NULL;
     if (fault)
         error_record(error, EXIT_FILE, "%s is damaged: %s", path, fault);
-    return fault ? CHECKPOINT_DAMAGED : CHECKPOINT_SOUND;
+    return fault ? CHECKPOINT_DAMAGED : CHECKPOINT_INTACT;
 }
 
 enum checkpoint_health checkpoint_inspect(const char *path, struct checkpoint_header *header,
@@ -223,7 +223,7 @@ enum checkpoint_health checkpoint_inspect(const char *path, struct checkpoint_he
     enum checkpoint_health health = inspect_file(path, file, case_text, header, error);
     H5Fclose(file);
     struct error refusal = {0};
-    if (health == CHECKPOINT_SOUND && !(*saved = case_parse(path, case_text, NULL, 0, &refusal))) {
+    if (health == CHECKPOINT_INTACT && !(*saved = case_parse(path, case_text, NULL, 0, &refusal))) {
         error_record(error, EXIT_FILE, "cannot read the case in a checkpoint: %s", refusal.message);
         health = CHECKPOINT_UNREADABLE;
     }

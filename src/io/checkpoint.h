@@ -42,12 +42,12 @@ bool checkpoint_write(const struct sim_case *sim, const struct checkpoint *check
                       struct error *error);
 
 enum checkpoint_health {
-    CHECKPOINT_SOUND,
+    CHECKPOINT_INTACT,
     CHECKPOINT_DAMAGED,
-    CHECKPOINT_UNREADABLE, /* perhaps sound, but not for this user or this version */
+    CHECKPOINT_UNREADABLE, /* perhaps intact, but not for this user or this version */
 };
 
-/* Tests every checksum, in little memory. If it is sound, `*saved` is its case, to be freed.
+/* Tests every checksum, in little memory. If it is intact, `*saved` is its case, to be freed.
  * All ranks call it and share the reading. CHECKPOINT_UNREADABLE must end the run. */
 enum checkpoint_health checkpoint_inspect(const char *path, struct checkpoint_header *header,
                                           struct sim_case **saved, struct error *error);

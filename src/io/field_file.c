@@ -30,7 +30,7 @@ bool field_file_open(struct field_file *file, const char *path, struct error *er
     struct checkpoint_header header;
     /* The question fails in a damaged checkpoint, which the inspection then reports. */
     return H5Aexists(file->id, "snapshot_count") == 0 ||
-           checkpoint_inspect(path, &header, &file->checkpoint_case, error) == CHECKPOINT_SOUND;
+           checkpoint_inspect(path, &header, &file->checkpoint_case, error) == CHECKPOINT_INTACT;
 }
 
 void field_file_close(struct field_file *file) {

@@ -43,7 +43,7 @@ static bool all_finite(const void *values, int64_t count, enum precision precisi
     return finite;
 }
 
-/* A sound state can still overflow in a derived field, or on its way to single precision. */
+/* A valid state can still overflow in a derived field, or on its way to single precision. */
 static bool check_finite(const struct sim_case *sim, const struct snapshot_series *series,
                          const struct snapshot *snapshot, struct error *error) {
     const struct output_settings *output = &sim->output;

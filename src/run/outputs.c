@@ -4,11 +4,11 @@
 
 #include "base/stopwatch.h"
 #include "io/claim.h"
+#include "io/console.h"
 #include "io/directory.h"
 #include "io/statistics_file.h"
+#include "monitors/averages.h"
 #include "parallel/ranks.h"
-#include "run/averaging.h"
-#include "run/console.h"
 
 /* Shorter waits in all are not worth a word. */
 #define NOTABLE_WAIT_SECONDS 1.0

@@ -8,8 +8,8 @@
 #include "io/snapshot.h"
 #include "io/writer.h"
 #include "io/xdmf.h"
-#include "run/probe_files.h"
-#include "run/slices.h"
+#include "monitors/probes.h"
+#include "monitors/slices.h"
 
 struct resume;
 

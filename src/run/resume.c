@@ -2,13 +2,13 @@
 
 #include <string.h>
 
+#include "io/console.h"
 #include "io/directory.h"
 #include "io/summary.h"
+#include "monitors/averages.h"
+#include "monitors/schedule.h"
+#include "monitors/slices.h"
 #include "parallel/ranks.h"
-#include "run/averaging.h"
-#include "run/console.h"
-#include "run/schedule.h"
-#include "run/slices.h"
 
 static bool check_same_case(const struct sim_case *before, const struct sim_case *sim,
                             struct error *error) {

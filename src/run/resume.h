@@ -1,7 +1,7 @@
 /* Deciding where a run begins, from what its directory holds. */
 #pragma once
 
-#include "run/arguments.h"
+#include "cli/arguments.h"
 #include "run/outputs.h"
 
 enum beginning { BEGIN_AFRESH, BEGIN_AT_CHECKPOINT, BEGIN_NOTHING_TO_DO };

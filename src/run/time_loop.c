@@ -4,11 +4,11 @@
 #include <math.h>
 
 #include "base/stopwatch.h"
+#include "cli/progress.h"
 #include "io/claim.h"
+#include "monitors/schedule.h"
 #include "parallel/ranks.h"
-#include "run/progress.h"
-#include "run/schedule.h"
-#include "run/soundness.h"
+#include "run/divergence.h"
 #include "run/stop.h"
 #include "statistics/verdict.h"
 
@@ -30,7 +30,7 @@ static bool take_batch(struct outputs *outputs, struct stop snapshot, struct err
     return backend_advance(backend, snapshot.time, stop_step, &rows, error) && claim_check(error) &&
            history_append(&outputs->history, &rows, error) &&
            probe_files_append(&outputs->probes, backend, error) &&
-           writer_poll(&outputs->writer, error) && soundness_check(sim, backend, error) &&
+           writer_poll(&outputs->writer, error) && divergence_check(sim, backend, error) &&
            (!stop_is_reached(slices, now) || outputs_slices(outputs, error));
 }
 

@@ -10,10 +10,10 @@ enum { TILE_CELLS = 720, TILE_STEPS = 64 };
 HOT void check_cells(const struct wave_pass *pass, int64_t begin, int64_t end, int64_t j,
                      int64_t k) {
     const real *u = &pass->to.u[cell_index(&pass->medium.layout, 0, j, k)];
-    int unsound = 0;
+    int diverged = 0;
     for (int64_t i = begin; i < end; i++)
-        unsound |= !is_finite(u[i]);
-    if (!unsound)
+        diverged |= !is_finite(u[i]);
+    if (!diverged)
         return;
     while (is_finite(u[begin]))
         begin++;

@@ -1,9 +1,9 @@
-#include "run/probe_files.h"
+#include "monitors/probes.h"
 
 #include <stdlib.h>
 
+#include "io/console.h"
 #include "io/directory.h"
-#include "run/console.h"
 
 bool probe_files_open(struct probe_files *probes, const struct sim_case *sim,
                       struct history_past past, int old_count, struct error *error) {

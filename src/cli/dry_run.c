@@ -1,16 +1,16 @@
-#include "run/dry_run.h"
+#include "cli/dry_run.h"
 
 #include <math.h>
 #include <string.h>
 #include <sys/statvfs.h>
 
+#include "cli/channel_estimate.h"
+#include "cli/messages.h"
+#include "cli/rank_map.h"
+#include "initial/state.h"
+#include "io/console.h"
 #include "io/directory.h"
-#include "run/channel_estimate.h"
-#include "run/console.h"
-#include "run/initial_state.h"
-#include "run/messages.h"
 #include "run/outputs.h"
-#include "run/rank_map.h"
 #include "run/resume.h"
 
 /* A larger grid is sampled in blocks, spread evenly from one end of each axis to the other. */

@@ -1,4 +1,4 @@
-#include "run/duration.h"
+#include "cli/duration.h"
 
 #include <ctype.h>
 #include <math.h>

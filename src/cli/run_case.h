@@ -2,7 +2,7 @@
 #pragma once
 
 #include "case/case.h"
-#include "run/arguments.h"
+#include "cli/arguments.h"
 
 /* False for any outcome but reaching the end. */
 bool run_case(const struct sim_case *sim, const struct arguments *arguments, struct error *error);

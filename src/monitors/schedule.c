@@ -1,4 +1,4 @@
-#include "run/schedule.h"
+#include "monitors/schedule.h"
 
 #include <float.h>
 #include <math.h>

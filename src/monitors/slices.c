@@ -1,9 +1,9 @@
-#include "run/slices.h"
+#include "monitors/slices.h"
 
 #include <stdlib.h>
 
+#include "io/console.h"
 #include "io/directory.h"
-#include "run/console.h"
 
 static size_t plane_bytes(const struct sim_case *sim, const struct box *box, int axis) {
     return (size_t)(box_cells(box) / box->count[axis]) * precision_bytes(sim->output.precision);

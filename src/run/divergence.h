@@ -4,4 +4,4 @@
 #include "backend/backend.h"
 
 /* False if it has: the message then says where and how, and what to try. */
-bool soundness_check(const struct sim_case *sim, struct backend *backend, struct error *error);
+bool divergence_check(const struct sim_case *sim, struct backend *backend, struct error *error);

@@ -1,4 +1,4 @@
-#include "run/interpolation.h"
+#include "initial/interpolation.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,11 +1,11 @@
-#include "run/soundness.h"
+#include "run/divergence.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 #include "io/claim.h"
+#include "io/console.h"
 #include "io/directory.h"
-#include "run/console.h"
 
 static const char *other_remedy(const struct sim_case *sim) {
     if (sim->model == MODEL_WAVE)
@@ -32,7 +32,7 @@ static bool report(const struct sim_case *sim, const struct clock *clock, const 
         has_checkpoint ? checkpoint.text : "");
 }
 
-bool soundness_check(const struct sim_case *sim, struct backend *backend, struct error *error) {
+bool divergence_check(const struct sim_case *sim, struct backend *backend, struct error *error) {
     const struct clock *clock = backend_clock(backend);
     char symptom[256];
     if (clock->bad_cell == NO_BAD_CELL) {

@@ -1,9 +1,9 @@
-#include "run/channel_estimate.h"
+#include "cli/channel_estimate.h"
 
 #include <math.h>
 
 #include "backend/backend.h"
-#include "run/console.h"
+#include "io/console.h"
 
 /* The Reynolds number, on the full height, below which a channel does not stay turbulent. */
 #define LEAST_TURBULENT_REYNOLDS 1500

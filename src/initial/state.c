@@ -1,14 +1,14 @@
-#include "run/initial_state.h"
+#include "initial/state.h"
 
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "case/sample.h"
+#include "initial/fields.h"
+#include "initial/file.h"
+#include "io/console.h"
 #include "parallel/ranks.h"
-#include "run/console.h"
-#include "run/initial_fields.h"
-#include "run/initial_file.h"
 #include "run/stop.h"
 
 /* Sees one piece of the initial fields, as sample_initial lays them out. */

@@ -1,18 +1,18 @@
-#include "run/run.h"
+#include "cli/run_case.h"
 
 #include <inttypes.h>
 
 #include "base/stopwatch.h"
+#include "cli/devices.h"
+#include "cli/messages.h"
+#include "cli/rank_map.h"
+#include "initial/state.h"
 #include "io/claim.h"
+#include "io/console.h"
 #include "io/directory.h"
 #include "parallel/ranks.h"
-#include "run/console.h"
-#include "run/devices.h"
-#include "run/initial_state.h"
-#include "run/messages.h"
-#include "run/rank_map.h"
+#include "run/divergence.h"
 #include "run/resume.h"
-#include "run/soundness.h"
 #include "run/stop.h"
 #include "run/time_loop.h"
 
@@ -73,7 +73,7 @@ static bool start_afresh(struct run *run, struct error *error) {
     say_step(sim, &survey.limit);
     return outputs_allocate(&run->outputs, sim, run->device, error) &&
            (run->backend = initial_state_start(sim, run->device, error)) &&
-           soundness_check(sim, run->backend, error) && claim_directory(run, error) &&
+           divergence_check(sim, run->backend, error) && claim_directory(run, error) &&
            outputs_begin(&run->outputs, run->backend, error);
 }
 
@@ -84,7 +84,7 @@ static bool start_at_checkpoint(struct run *run, struct error *error) {
         return false;
     console_say("  resume  from %s at step %" PRId64 ", t = %.9g", resume->checkpoint.text,
                 resume->header.clock.step, resume->header.clock.time);
-    /* A damaged checkpoint must go, or it would take the place of the sound previous one. */
+    /* A damaged checkpoint must go, or it would take the place of the intact previous one. */
     return outputs_allocate(&run->outputs, sim, run->device, error) &&
            (run->backend = resume_start(resume, &run->outputs, error)) &&
            claim_directory(run, error) &&

@@ -1,7 +1,7 @@
-#include "run/devices.h"
+#include "cli/devices.h"
 
+#include "io/console.h"
 #include "parallel/ranks.h"
-#include "run/console.h"
 #include "run/outputs.h"
 
 static void keep_first_failure(void *error, const void *other) {

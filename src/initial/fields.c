@@ -1,4 +1,4 @@
-#include "run/initial_fields.h"
+#include "initial/fields.h"
 
 #include <string.h>
 

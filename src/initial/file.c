@@ -1,11 +1,11 @@
-#include "run/initial_file.h"
+#include "initial/file.h"
 
 #include <stdlib.h>
 
 #include "backend/backend.h"
 #include "case/sample.h"
-#include "run/initial_fields.h"
-#include "run/interpolation.h"
+#include "initial/fields.h"
+#include "initial/interpolation.h"
 
 enum { WINDOW_CELLS = 1 << 19 };
 

@@ -1,11 +1,11 @@
-#include "run/arguments.h"
+#include "cli/arguments.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "run/duration.h"
+#include "cli/duration.h"
 
 enum option_id {
     OPTION_SET,

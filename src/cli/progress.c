@@ -1,11 +1,11 @@
-#include "run/progress.h"
+#include "cli/progress.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/stopwatch.h"
-#include "run/console.h"
+#include "io/console.h"
 #include "statistics/verdict.h"
 
 /* In seconds. A log's lines are a quarter of the elapsed time apart, within these bounds. */

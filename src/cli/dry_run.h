@@ -2,6 +2,6 @@
 #pragma once
 
 #include "case/case.h"
-#include "run/arguments.h"
+#include "cli/arguments.h"
 
 bool dry_run(const struct sim_case *sim, const struct arguments *arguments, struct error *error);

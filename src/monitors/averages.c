@@ -1,4 +1,4 @@
-#include "run/averaging.h"
+#include "monitors/averages.h"
 
 #include <inttypes.h>
 

@@ -1,11 +1,11 @@
-#include "run/rank_map.h"
+#include "cli/rank_map.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "io/console.h"
 #include "parallel/ranks.h"
-#include "run/console.h"
 
 /* Enough to show how two nodes of eight GPUs are used. */
 enum { MOST_RANKS_LISTED = 16 };

@@ -1,13 +1,13 @@
-#include "run/messages.h"
+#include "cli/messages.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 #include "base/version.h"
 #include "io/claim.h"
+#include "io/console.h"
 #include "io/directory.h"
 #include "physics/flow/control.h"
-#include "run/console.h"
 #include "run/outputs.h"
 #include "statistics/verdict.h"
 

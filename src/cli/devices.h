@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/backend.h"
-#include "run/arguments.h"
+#include "cli/arguments.h"
 
 /* NULL on failure. Where `auto` settles for the CPU, `no_gpu` says why. */
 struct device *devices_choose(enum device_choice choice, struct error *no_gpu, struct error *error);
