@@ -3,10 +3,10 @@
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 60
 FUZZ_TARGETS := $(patsubst tests/fuzz/%.c,fuzz-%,$(wildcard tests/fuzz/*.c))
-FUZZ_SOURCES := $(wildcard src/case/*.c) src/mesh/grid.c src/base/error.c
+FUZZ_SOURCES := $(wildcard src/case/*.c src/formula/*.c src/base/*.c) src/mesh/grid.c
 FUZZ_SEEDS_case = $(wildcard configs)
 
-$(BUILD)/fuzz/%: tests/fuzz/%.c $(FUZZ_SOURCES) $(wildcard src/case/*.h)
+$(BUILD)/fuzz/%: tests/fuzz/%.c $(FUZZ_SOURCES) $(wildcard src/case/*.h src/formula/*.h src/base/*.h)
 	@$(INSTALL_DEPS) --check fuzz libconfig
 	$(SHOW) "compile $@"
 	@mkdir -p $@.corpus

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "case/characters.h"
+#include "base/characters.h"
 #include "case/encoding.h"
 #include "case/source.h"
 

@@ -136,7 +136,7 @@ void case_free(struct sim_case *sim);
 /* Names each setting that is valid but most likely a slip, such as a wall on an axis without cells.
  */
 typedef __attribute__((format(printf, 1, 2))) void warning_printer(const char *format, ...);
-void case_warn_of_doubts(const struct sim_case *sim, warning_printer *warn);
+void case_warn_of_slips(const struct sim_case *sim, warning_printer *warn);
 
 /* The case with defaults and overrides filled in: running it repeats the run. */
 const char *case_resolved_text(const struct sim_case *sim);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "case/characters.h"
+#include "base/characters.h"
 #include "case/sample.h"
 #include "case/source.h"
 

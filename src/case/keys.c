@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "case/characters.h"
-#include "case/nearest.h"
+#include "base/characters.h"
+#include "base/nearest.h"
 
 const char *const axis_names[3] = {"x", "y", "z"};
 const char *const face_names[FACE_COUNT] = {"x_min", "x_max", "y_min", "y_max", "z_min", "z_max"};

@@ -2,7 +2,7 @@
  * comparison of two cases and the reference. */
 #pragma once
 
-#include "case/arena.h"
+#include "base/arena.h"
 #include "case/case.h"
 
 enum key_type {

@@ -2,8 +2,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/characters.h"
 #include "case/bounds.h"
-#include "case/characters.h"
 #include "case/keys.h"
 #include "case/settings.h"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "case/characters.h"
+#include "base/characters.h"
 
 const char *path_base_name(const char *path) {
     const char *slash = strrchr(path, '/');

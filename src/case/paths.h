@@ -1,7 +1,7 @@
 /* File names in a case. */
 #pragma once
 
-#include "case/arena.h"
+#include "base/arena.h"
 
 const char *path_base_name(const char *path);
 /* With a leading ~/ replaced by the home directory. */

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/characters.h"
 #include "case/bounds.h"
-#include "case/characters.h"
 #include "case/source.h"
 
 struct resolver {

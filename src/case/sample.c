@@ -1,7 +1,5 @@
 #include "case/sample.h"
 
-#include "case/formula.h"
-
 void sample_formula(const struct sim_case *sim, const struct formula *formula,
                     const struct box *box, double *values) {
     formula_evaluate(formula, &(struct formula_cells){&sim->grid, *box, -1, 0}, values);

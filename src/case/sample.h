@@ -2,15 +2,13 @@
 #pragma once
 
 #include "case/case.h"
+#include "formula/formula.h"
 
 C_LINKAGE_BEGIN
 
 /* A formula at the cell centres. */
 void sample_formula(const struct sim_case *sim, const struct formula *formula,
                     const struct box *box, double *values);
-
-/* Whether a formula uses that coordinate, or noise. */
-bool formula_varies_along(const struct formula *formula, int axis);
 
 /* Flow has 5 initial fields (rho, u, v, w, p), advection 2 (u, w) and wave 2 (u, u_t). */
 int initial_field_count(const struct sim_case *sim);

@@ -1,8 +1,8 @@
 /* The tokens of a case file and of the files that it includes, without comments and spaces. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/error.h"
-#include "case/arena.h"
 #include "case/bounds.h"
 
 /* Any other token is the punctuation character itself. */

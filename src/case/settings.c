@@ -3,9 +3,9 @@
 #include <libconfig.h>
 #include <string.h>
 
-#include "case/characters.h"
+#include "base/characters.h"
 #include "case/keys.h"
-#include "case/tidy.h"
+#include "case/syntax.h"
 
 struct reading {
     struct settings *settings;

@@ -1,8 +1,8 @@
 /* What the user wrote, as a flat list of dotted keys with their values as text. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/error.h"
-#include "case/arena.h"
 
 struct value {
     const char **items;

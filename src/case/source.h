@@ -1,9 +1,9 @@
 /* How a case came about, and the steps from settings to a checked struct sim_case. */
 #pragma once
 
-#include "case/formula.h"
 #include "case/keys.h"
 #include "case/settings.h"
+#include "formula/formula.h"
 
 /* A key that has an effect, in the order of the resolved case. */
 struct entry {

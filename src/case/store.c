@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/nearest.h"
 #include "case/bounds.h"
-#include "case/nearest.h"
 #include "case/paths.h"
 #include "case/source.h"
 

@@ -23,7 +23,7 @@ void say_case(const struct sim_case *sim) {
         console_say("  initial %s, scaled to this box%s", sim->initial.file,
                     sim->model == MODEL_WAVE ? "; at rest unless it holds u_t, as a checkpoint does"
                                              : "");
-    case_warn_of_doubts(sim, console_warn);
+    case_warn_of_slips(sim, console_warn);
 }
 
 void say_device(const struct sim_case *sim, struct device *device, const struct error *no_gpu) {

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "case/characters.h"
+#include "base/characters.h"
 #include "io/checkpoint.h"
 
 bool field_file_open(struct field_file *file, const char *path, struct error *error) {

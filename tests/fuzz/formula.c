@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "case/formula.h"
+#include "formula/formula.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const struct grid grid = {{5, 3, 2}, {1, 2, 3}, {-0.5, 0, 1}, 1.5};

@@ -8,8 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "case/bounds.h"
-#include "case/formula.h"
+#include "formula/formula.h"
 
 static const struct grid grid = {{150, 70, 4}, {2, 3, 4}, {-1, 0.5, 0}, 1.5};
 static struct arena arena;

@@ -31,7 +31,7 @@ static void expect(const char *text, const char *override, const char *warning) 
     struct sim_case *sim = case_parse("a.cfg", text, &override, override != NULL, &error);
     assert_string_equal(error.message, "");
     warning_count = 0;
-    case_warn_of_doubts(sim, keep);
+    case_warn_of_slips(sim, keep);
     case_free(sim);
     assert_int_equal(warning_count, warning != NULL);
     if (warning)

@@ -2,8 +2,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "case/characters.h"
-#include "case/nearest.h"
+#include "base/characters.h"
+#include "base/nearest.h"
 #include "case/source.h"
 
 /* The model as far as it can be told before anything is checked. */

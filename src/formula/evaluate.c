@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/splitmix.h"
-#include "case/program.h"
+#include "formula/program.h"
 
 enum { PIECE = 128, BATCH = 64, MAX_SHARED = 16 };
 

@@ -1,7 +1,7 @@
 /* What is valid, but more often a slip than meant. */
 #include <strings.h>
 
-#include "case/characters.h"
+#include "base/characters.h"
 #include "case/source.h"
 
 /* A setting that makes sense only if the axis has cells; or NULL. */
@@ -56,7 +56,7 @@ static void doubt_averages(const struct sim_case *sim, warning_printer *warn) {
     }
 }
 
-void case_warn_of_doubts(const struct sim_case *sim, warning_printer *warn) {
+void case_warn_of_slips(const struct sim_case *sim, warning_printer *warn) {
     for (int axis = 0; axis < 3; axis++)
         doubt_missing_axis(sim, axis, warn);
     if (sim->statistics.has_averages)

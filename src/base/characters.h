@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "case/arena.h"
+#include "base/arena.h"
 
 static inline bool is_digit(char c) {
     return c >= '0' && c <= '9';

@@ -1,4 +1,4 @@
-#include "case/characters.h"
+#include "base/characters.h"
 
 #include <string.h>
 

@@ -1,8 +1,7 @@
 /* The program that a formula compiles to: instructions in postfix order, for a stack of rows. */
 #pragma once
 
-#include "case/bounds.h"
-#include "case/formula.h"
+#include "formula/formula.h"
 
 enum operation {
     OP_NUMBER,

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "case/arena.h"
+#include "base/arena.h"
 
 /* Set `typed`, zero the rest, and offer each valid name. */
 struct nearest {

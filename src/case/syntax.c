@@ -1,8 +1,8 @@
-#include "case/tidy.h"
+#include "case/syntax.h"
 
 #include <string.h>
 
-#include "case/characters.h"
+#include "base/characters.h"
 
 struct pass {
     struct scanner scanner;

@@ -3,11 +3,12 @@
 
 #include <stdbool.h>
 
-#include "case/arena.h"
+#include "base/arena.h"
 #include "mesh/grid.h"
 
 struct formula;
 
+enum { MAX_FORMULA_LENGTH = 65536, MAX_FORMULA_DEPTH = 100 }; /* stated in docs/case-file.md */
 enum { CELLS_WORTH_THREADS = 1 << 15 };
 
 struct constant {
@@ -31,6 +32,8 @@ bool formula_name_is_reserved(const char *name);
 /* The value of a formula that varies along no axis. */
 double formula_value(const struct formula *formula);
 bool formula_uses_coordinate(const struct formula *formula, int axis);
+/* Whether a formula uses that coordinate, or noise. */
+bool formula_varies_along(const struct formula *formula, int axis);
 /* Whether two formulas compute the same thing in the same way. */
 bool formula_equal(const struct formula *a, const struct formula *b);
 

@@ -1,8 +1,6 @@
-#include "case/program.h"
+#include "formula/program.h"
 
 #include <math.h>
-
-#include "case/sample.h"
 
 /* A NaN survives comparisons, min and max, so that the checks on the result see it. Only a branch
  * that is not taken drops one. */

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "case/characters.h"
-#include "case/nearest.h"
-#include "case/program.h"
+#include "base/characters.h"
+#include "base/nearest.h"
+#include "formula/program.h"
 
 struct parser {
     struct arena *arena;
