@@ -1,6 +1,8 @@
 /* Arguments in, exit code out. */
 #include "base/version.h"
 #include "bench/bench.h"
+#include "case/key_reference.h"
+#include "case/load.h"
 #include "cli/devices.h"
 #include "cli/dry_run.h"
 #include "cli/run_case.h"

@@ -46,42 +46,19 @@ void arena_free(struct arena *arena) {
     }
 }
 
-/* Lengthens the text by `length` zero bytes, and returns the first. */
-static char *text_grow(struct text *text, size_t length) {
+char *text_add(struct text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
     if (!text->chars || text->length + length >= text->capacity) {
         text->capacity = 2 * text->length + length + 1;
         char *larger = arena_zeroed(text->arena, text->capacity);
         text->chars = text->chars ? memcpy(larger, text->chars, text->length) : larger;
     }
+    va_start(arguments, format);
+    vsnprintf(text->chars + text->length, length + 1, format, arguments);
+    va_end(arguments);
     text->length += length;
-    return text->chars + text->length - length;
-}
-
-void text_add_bytes(struct text *text, const char *bytes, size_t length) {
-    memcpy(text_grow(text, length), bytes, length);
-}
-
-__attribute__((format(printf, 2, 0), nonnull(2))) static void
-add_formatted(struct text *text, const char *format, va_list arguments) {
-    va_list again;
-    va_copy(again, arguments);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
-    vsnprintf(text_grow(text, length), length + 1, format, again);
-    va_end(again);
-}
-
-void text_add(struct text *text, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add_formatted(text, format, arguments);
-    va_end(arguments);
-}
-
-char *arena_format(struct arena *arena, const char *format, ...) {
-    struct text text = {.arena = arena};
-    va_list arguments;
-    va_start(arguments, format);
-    add_formatted(&text, format, arguments);
-    va_end(arguments);
-    return text.chars;
+    return text->chars;
 }

@@ -10,10 +10,10 @@ struct arena {
 
 void *arena_zeroed(struct arena *arena, size_t size);
 char *arena_copy(struct arena *arena, const char *text, size_t length);
-char *arena_format(struct arena *arena, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
 /* Returns `items`, or a larger copy, with room for one more. Begin with NULL and 0. */
 void *arena_extend(struct arena *arena, void *items, size_t count, size_t item_size);
+#define ARENA_APPEND(arena, items, count, item)                                                    \
+    ((items) = arena_extend(arena, items, count, sizeof *(items)), (items)[(count)++] = (item))
 void arena_free(struct arena *arena);
 
 /* A string that grows. `chars` is NULL until something is added. */
@@ -23,5 +23,6 @@ struct text {
     size_t length, capacity;
 };
 
-void text_add_bytes(struct text *text, const char *bytes, size_t length);
-void text_add(struct text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Returns the whole text. */
+char *text_add(struct text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define arena_format(owner, ...) text_add(&(struct text){.arena = (owner)}, __VA_ARGS__)

@@ -12,6 +12,14 @@ void make_lower_case(char *text) {
             *text += 'a' - 'A';
 }
 
+char *trimmed(struct arena *arena, const char *text, size_t length) {
+    for (; length > 0 && *text == ' '; length--)
+        text++;
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    return arena_copy(arena, text, length);
+}
+
 static bool continues_character(char c) {
     return ((unsigned char)c & 0xC0) == 0x80;
 }
@@ -62,9 +70,7 @@ size_t name_length(const char *text) {
 }
 
 static const char *after_digits(const char *text) {
-    while (is_digit(*text))
-        text++;
-    return text;
+    return text + strspn(text, "0123456789");
 }
 
 size_t number_length(const char *text) {
@@ -103,10 +109,12 @@ const char *excerpt(struct arena *arena, const char *text, const char *at) {
     while (*next && *next != '\n' && next - at < REACH) {
         size_t length = character_length(next);
         bool printable = length && (unsigned char)*next >= ' ';
-        text_add_bytes(&shown, printable ? next : *next == '\t' ? " " : "?", length ? length : 1);
+        text_add(&shown, "%.*s", printable ? (int)length : 1,
+                 printable       ? next
+                 : *next == '\t' ? " "
+                                 : "?");
         column += next < at;
         next += length ? length : 1;
     }
-    text_add(&shown, "%s\n%*s^", *next && *next != '\n' ? "..." : "", column, "");
-    return shown.chars;
+    return text_add(&shown, "%s\n%*s^", *next && *next != '\n' ? "..." : "", column, "");
 }

@@ -20,6 +20,8 @@ static inline bool is_control(char c) {
 
 bool starts_with(const char *text, const char *prefix);
 void make_lower_case(char *text);
+/* A copy without the spaces at its ends. */
+char *trimmed(struct arena *arena, const char *text, size_t length);
 
 /* Each of these gives the bytes that such a thing takes at the start of `text`, or 0. */
 size_t character_length(const char *text); /* valid UTF-8 */

@@ -12,3 +12,12 @@ void error_record(struct error *error, enum exit_code code, const char *format, 
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
 }
+
+void error_record_at(struct error *error, const char *place, const char *format, ...) {
+    char cause[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    error_record(error, EXIT_BAD_INPUT, "%s: %s", place, cause);
+}

@@ -28,6 +28,13 @@ void error_record(struct error *error, enum exit_code code, const char *format, 
 /* For `return FAIL(error, ...)` in a function that returns true on success. */
 #define FAIL(...) (error_record(__VA_ARGS__), false)
 
+/* Likewise for bad input. `place` leads the message: "channel.cfg:12" or "--set time.dt". */
+void error_record_at(struct error *error, const char *place, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+#define FAIL_AT(...) (error_record_at(__VA_ARGS__), false)
+
+typedef __attribute__((format(printf, 1, 2))) void warning_printer(const char *format, ...);
+
 static inline bool failed(const struct error *error) {
     return error->code != EXIT_FINISHED;
 }

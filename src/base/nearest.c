@@ -66,18 +66,3 @@ const char *nearest_hint(struct arena *arena, const struct nearest *nearest) {
         return "";
     return arena_format(arena, "; did you mean \"%s\"?", nearest->best);
 }
-
-const char *advice_on_word(const char *word) {
-    static const char choice[] = "write a choice as condition ? a : b";
-    static const char no_module[] = "write pi and the functions without a module in front";
-    static const char *const advice[][2] = {
-        {"and", "write && for and"}, {"or", "write || for or"},
-        {"not", "write ! for not"},  {"if", choice},
-        {"where", choice},           {"np", no_module},
-        {"numpy", no_module},        {"math", no_module},
-    };
-    for (size_t i = 0; i < sizeof advice / sizeof *advice; i++)
-        if (strcasecmp(word, advice[i][0]) == 0)
-            return advice[i][1];
-    return NULL;
-}

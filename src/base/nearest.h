@@ -21,5 +21,3 @@ bool means(const char *typed, const char *ours);
 void nearest_offer(struct nearest *nearest, const char *name);
 /* `; did you mean "name"?`, or nothing if no name was close. */
 const char *nearest_hint(struct arena *arena, const struct nearest *nearest);
-/* How a formula says what this word does in Python or Fortran; NULL for any other word. */
-const char *advice_on_word(const char *word);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "bench/shipped_cases.h"
+#include "case/load.h"
 
 struct sim_case *cases_parse(const char *name, const char *text, const int64_t n[3],
                              const char *settings, struct error *error) {

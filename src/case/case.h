@@ -7,12 +7,11 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "case/choices.h"
 #include "mesh/grid.h"
-#include "physics/kinds.h"
 
 C_LINKAGE_BEGIN
 
-enum model_kind { MODEL_NAVIER_STOKES, MODEL_ADVECTION, MODEL_WAVE };
 enum output_layout { LAYOUT_ZYX, LAYOUT_XYZ };
 enum forcing_basis { FORCING_PER_MASS, FORCING_PER_VOLUME };
 
@@ -44,7 +43,7 @@ struct gas_settings {
 
 struct scheme_settings {
     enum flux_scheme flux;
-    int quadrature_points;
+    int64_t quadrature_points;
     double mixing, sensor_threshold;
 };
 
@@ -124,19 +123,7 @@ struct sim_case {
     struct case_source *source; /* private to case/: each setting's text, file and line */
 };
 
-/* Each override is one KEY=VALUE of --set. NULL on failure. Fields are not sampled yet: see
- * case_check_fields. */
-struct sim_case *case_load(const char *path, const char *const *overrides, int override_count,
-                           struct error *error);
-/* The same for a case held in memory; `name` stands for the file in messages. */
-struct sim_case *case_parse(const char *name, const char *text, const char *const *overrides,
-                            int override_count, struct error *error);
 void case_free(struct sim_case *sim);
-
-/* Names each setting that is valid but most likely a slip, such as a wall on an axis without cells.
- */
-typedef __attribute__((format(printf, 1, 2))) void warning_printer(const char *format, ...);
-void case_warn_of_slips(const struct sim_case *sim, warning_printer *warn);
 
 /* The case with defaults and overrides filled in: running it repeats the run. */
 const char *case_resolved_text(const struct sim_case *sim);
@@ -144,24 +131,6 @@ const char *case_resolved_text(const struct sim_case *sim);
 /* Where a dotted key was set, for a message: "channel.cfg:12" or "--set time.dt". One that was not
  * is placed at its group, or else at the file. */
 const char *case_locate(const struct sim_case *sim, const char *name);
-
-/* The keys that keep a case from continuing a run of another are all but the end of the run, its
- * step, the output and the statistics. Where the output goes never counts. */
-enum compared_keys { KEYS_OF_PHYSICS, ALL_KEYS };
-
-/* Lists the keys that differ, one a line with both values. Returns how many. */
-int case_differences(const struct sim_case *before, const struct sim_case *now,
-                     enum compared_keys which, char *list, size_t size);
-
-/* The reference of all keys, for --keys. */
-void case_print_keys(FILE *stream);
-
-const char *model_name(enum model_kind model);
-const char *precision_name(enum precision precision);
-const char *flux_name(enum flux_scheme flux);
-const char *field_name(enum field field);
-/* Whether the model has this field, and it is not a derived one. */
-bool is_own_field(enum model_kind model, enum field field);
 
 /* At constant pressure. */
 static inline double specific_heat(const struct gas_settings *gas) {

@@ -1,12 +1,13 @@
-/* What concerns several keys together. */
+#include "case/checks.h"
+
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 #include "case/bounds.h"
+#include "case/keys.h"
 #include "case/source.h"
 
-#define REFUSE(name, ...) REFUSE_KEY(sim, name, error, __VA_ARGS__)
+#define REFUSE(name, ...) FAIL_AT(error, case_locate(sim, name), __VA_ARGS__)
 
 static const char *grid_key(const struct sim_case *sim, char letter, int axis) {
     return arena_format(&sim->source->arena, "grid.%c%s", letter, axis_names[axis]);
@@ -19,9 +20,9 @@ static const char *face_key(const struct sim_case *sim, int face, const char *me
 static bool check_axis(const struct sim_case *sim, int axis, struct error *error) {
     const struct grid *grid = &sim->grid;
     const char *length = grid_key(sim, 'l', axis), *spacing = grid_key(sim, 'd', axis);
-    const char *given = is_given(sim, spacing) ? spacing : length;
+    const char *given = is_given(sim->source, spacing) ? spacing : length;
     int64_t n = grid->n[axis];
-    if (n > 1 && !is_given(sim, given))
+    if (n > 1 && !is_given(sim->source, given))
         return REFUSE(grid_key(sim, 'n', axis), "%s or %s is missing", length, spacing);
 
     /* The kernels square the width and its inverse. */
@@ -52,7 +53,8 @@ static bool check_grid(const struct sim_case *sim, struct error *error) {
 
 static bool check_runge_kutta(const struct sim_case *sim, struct error *error) {
     const struct time_settings *time = &sim->time;
-    const struct entry *a = entry_find(sim, "time.rk_a"), *b = entry_find(sim, "time.rk_b");
+    const struct entry *a = entry_find(sim->source, "time.rk_a"),
+                       *b = entry_find(sim->source, "time.rk_b");
     if (!a || !b)
         return true;
     const char *given = b->setting ? b->name : a->name;
@@ -150,8 +152,8 @@ static bool check_face(const struct sim_case *sim, int face, struct error *error
         sim->boundary[axis][!(face % 2)].type == BOUNDARY_PERIODIC)
         return REFUSE(
             type, "boundary.%s is %s but boundary.%s is periodic%s; periodic ends come in pairs",
-            name, entry_find(sim, type)->value.items[0], face_names[face ^ 1],
-            is_given(sim, face_key(sim, face ^ 1, "type")) ? "" : " (the default)");
+            name, entry_find(sim->source, type)->value.items[0], face_names[face ^ 1],
+            is_given(sim->source, face_key(sim, face ^ 1, "type")) ? "" : " (the default)");
     if (boundary->type == BOUNDARY_WALL && sim->gas.viscosity == 0)
         return REFUSE(
             type, "the wall at %s needs gas.viscosity above 0; an inviscid wall is \"slip\"", name);
@@ -191,8 +193,10 @@ static bool check_characteristic(const struct sim_case *sim, struct error *error
          "needs a uniform grid: grid.stretch_z must be 0"},
         {sim->gas.gamma > 2, "gas.gamma", "needs a gas.gamma of at most 2"},
         {sim->time.cfl > 1, "time.cfl", "needs a time.cfl of at most 1"},
-        {setting_in_force(sim, "time.rk_a"), "time.rk_a", "has one stage and takes no time.rk_a"},
-        {setting_in_force(sim, "time.rk_b"), "time.rk_b", "has one stage and takes no time.rk_b"},
+        {setting_in_force(&sim->source->settings, "time.rk_a"), "time.rk_a",
+         "has one stage and takes no time.rk_a"},
+        {setting_in_force(&sim->source->settings, "time.rk_b"), "time.rk_b",
+         "has one stage and takes no time.rk_b"},
         {sim->scheme.mixing > 0, "scheme.mixing", "has no filter: scheme.mixing must be 0"},
         {sim->forcing.holds_flow_rate, "forcing.bulk_velocity", "takes no forcing.bulk_velocity"},
         {!is_zero(sim->forcing.force), "forcing.force", "takes no forcing.force"},

@@ -1,12 +1,10 @@
-/* Compares two cases by their values, so that a number may be spelled in another way. */
+#include "case/differences.h"
+
 #include <string.h>
 
+#include "case/keys.h"
 #include "case/paths.h"
 #include "case/source.h"
-
-static const void *member_of(const struct sim_case *sim, const struct key *key, int face) {
-    return (const char *)sim + key_offset(key, face);
-}
 
 /* How many doubles a key holds; 0 for other types. */
 static int number_count(const struct sim_case *sim, const struct key *key) {
@@ -14,17 +12,15 @@ static int number_count(const struct sim_case *sim, const struct key *key) {
         return key->type == KEY_VECTOR ? 3 : 1;
     if (key->type != KEY_NUMBERS && key->type != KEY_POINTS)
         return 0;
-    return *(const int *)((const char *)sim + key->count_offset) *
-           (key->type == KEY_POINTS ? 3 : 1);
+    return *key_length(sim, key) * (key->type == KEY_POINTS ? 3 : 1);
 }
 
 static bool same_value(const struct sim_case *first, const struct sim_case *second,
                        const struct key *key, int face, enum compared_keys which) {
-    const void *a = member_of(first, key, face), *b = member_of(second, key, face);
+    const void *a = key_member(first, key, face), *b = key_member(second, key, face);
     switch (key->type) {
     case KEY_INTEGER:
         return *(const int64_t *)a == *(const int64_t *)b;
-    case KEY_COUNT:
     case KEY_CHOICE:
         return *(const int *)a == *(const int *)b;
     case KEY_CHOICES:
@@ -53,17 +49,15 @@ static bool same_value(const struct sim_case *first, const struct sim_case *seco
 /* With `as_numbers`, what the text comes to. */
 static const char *describe(struct arena *arena, const struct sim_case *sim, const struct key *key,
                             int face, bool as_numbers) {
-    const void *member = member_of(sim, key, face);
+    const void *member = key_member(sim, key, face);
     if (as_numbers && key->type == KEY_INTEGER)
         return arena_format(arena, "%lld", (long long)*(const int64_t *)member);
-    if (as_numbers && key->type == KEY_COUNT)
-        return arena_format(arena, "%d", *(const int *)member);
     struct text numbers = {.arena = arena};
     for (int i = 0; as_numbers && i < number_count(sim, key); i++)
         text_add(&numbers, "%s%.16g", i ? ", " : "", ((const double *)member)[i]);
     if (numbers.length)
         return numbers.chars;
-    const struct entry *entry = entry_find(sim, key_name_on(arena, key, face_names[face]));
+    const struct entry *entry = entry_find(sim->source, key_name_on(arena, key, face_names[face]));
     return entry && entry->key == key ? value_text(arena, &entry->value, false) : "not set";
 }
 

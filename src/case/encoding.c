@@ -2,122 +2,85 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/characters.h"
 #include "case/bounds.h"
 
-enum { BYTE_ORDER_MARK = 0xFEFF, REPLACEMENT = 0xFFFD, DOS_END_OF_FILE = 0x1A };
+enum { GROWTH = 3 /* bytes of UTF-8 for each byte read, at most */, DOS_END_OF_FILE = 0x1A };
 
-static void add_character(struct text *text, unsigned code) {
-    static const unsigned lead[] = {0, 0xC0, 0xE0, 0xF0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    char bytes[4] = {(char)(lead[more] | code >> 6 * more)};
-    for (int i = 1; i <= more; i++)
-        bytes[i] = (char)(0x80 | (code >> 6 * (more - i) & 0x3F));
-    text_add_bytes(text, bytes, more + 1);
+/* Returns the end of what it wrote. An invalid unit becomes U+FFFD, which a comment may hold. */
+static char *to_utf8(char *out, const char *encoding, size_t unit, const char *bytes, size_t size,
+                     const char **problem) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        *problem = "this system's iconv lacks its encoding; save it as UTF-8";
+        return out;
+    }
+    char *in = (char *)bytes;
+    size_t room = GROWTH * size;
+    for (; iconv(converter, &in, &size, &out, &room) == (size_t)-1; in += unit, size -= unit)
+        out = stpcpy(out, "\uFFFD");
+    iconv_close(converter);
+    return out;
 }
 
-struct wide_encoding {
-    size_t width;
-    bool big_endian;
-};
-
-static unsigned unit_at(const char *bytes, struct wide_encoding encoding) {
-    unsigned unit = 0;
-    for (size_t i = 0; i < encoding.width; i++)
-        unit = unit << 8 | (unsigned char)bytes[encoding.big_endian ? i : encoding.width - 1 - i];
-    return unit;
-}
-
-/* UTF-32 or UTF-16, known by its mark or by two ASCII characters. Else the width is 0. */
-static struct wide_encoding find_wide_encoding(const char *bytes, size_t size) {
-    static const struct wide_encoding known[] = {{4, false}, {4, true}, {2, false}, {2, true}};
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
-        size_t width = known[i].width;
-        if (size % width != 0 || size < 2 * width)
+/* Text with NUL bytes is UTF-32 or UTF-16 if it then begins with a mark or two ASCII characters. */
+static const char *from_wide(struct arena *arena, const char *bytes, size_t size,
+                             const char **problem) {
+    static const char *const encodings[] = {"UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE"};
+    for (int i = 0; i < 4 && !*problem; i++) {
+        size_t unit = i < 2 ? 4 : 2;
+        if (size % unit != 0)
             continue;
-        unsigned first = unit_at(bytes, known[i]), second = unit_at(bytes + width, known[i]);
-        if (first == BYTE_ORDER_MARK || (first && first < 0x80 && second && second < 0x80))
-            return known[i];
+        char *text = arena_zeroed(arena, GROWTH * size + 1);
+        const char *end = to_utf8(text, encodings[i], unit, bytes, size, problem);
+        bool begins_in_ascii = character_length(text) == 1 && character_length(text + 1) == 1;
+        if ((begins_in_ascii || starts_with(text, "\uFEFF")) && end == text + strlen(text))
+            return text;
     }
-    return (struct wide_encoding){0};
-}
-
-static void add_wide(struct text *text, const char *bytes, size_t size,
-                     struct wide_encoding encoding) {
-    for (size_t at = 0; at < size; at += encoding.width) {
-        unsigned code = unit_at(bytes + at, encoding);
-        unsigned next =
-            at + encoding.width < size ? unit_at(bytes + at + encoding.width, encoding) : 0;
-        if (code >> 10 == 0x36 && next >> 10 == 0x37) { /* a surrogate pair */
-            code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
-            at += encoding.width;
-        }
-        add_character(text, code > 0x10FFFF || code >> 11 == 0x1B ? REPLACEMENT : code);
-    }
-}
-
-/* A byte that is not UTF-8 is taken as Latin-1, with the quotes and the dash of Windows-1252. */
-static unsigned from_single_byte(unsigned char byte) {
-    static const unsigned from_0x91[] = {0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013};
-    return byte >= 0x91 && byte <= 0x96 ? from_0x91[byte - 0x91] : byte;
+    *problem = *problem ? *problem : "it is not a text file (it holds a NUL byte)";
+    return NULL;
 }
 
 const char *decode_text(struct arena *arena, const char *bytes, size_t size, const char **problem) {
+    *problem = NULL;
     if (size > MAX_CASE_BYTES) {
         *problem =
             arena_format(arena, "it is larger than the limit of %d MiB", MAX_CASE_BYTES >> 20);
         return NULL;
     }
-    struct text raw = {.arena = arena}, text = {.arena = arena};
-    struct wide_encoding encoding = find_wide_encoding(bytes, size);
-    text_add_bytes(&raw, bytes, encoding.width ? 0 : size);
-    if (encoding.width)
-        add_wide(&raw, bytes, size, encoding);
-    if (strlen(raw.chars) < raw.length) {
-        *problem = "it is not a text file (it holds a NUL byte)";
+    const char *at = memchr(bytes, 0, size) ? from_wide(arena, bytes, size, problem)
+                                            : arena_copy(arena, bytes, size);
+    if (!at)
         return NULL;
-    }
-
-    const char *at = raw.chars + (starts_with(raw.chars, "\uFEFF") ? 3 : 0);
+    char *text = arena_zeroed(arena, GROWTH * size + 1), *out = text;
+    at += starts_with(at, "\uFEFF") ? strlen("\uFEFF") : 0;
     for (size_t length; *at && !(*at == DOS_END_OF_FILE && !at[1]); at += length ? length : 1) {
         length = character_length(at);
-        if (length == 0)
-            add_character(&text, from_single_byte((unsigned char)*at));
-        else if (*at != '\r')
-            text_add_bytes(&text, at, length);
-        else if (at[1] != '\n')
-            text_add_bytes(&text, "\n", 1);
+        if (length == 0) /* not UTF-8, so Latin-1 as Windows has it */
+            out = to_utf8(out, "CP1252", 1, at, 1, problem);
+        else if (!starts_with(at, "\r\n"))
+            out = stpncpy(out, *at == '\r' ? "\n" : at, length);
     }
-    return text.chars ? text.chars : "";
-}
-
-/* Stops just past the limit. A pipe will do; one that nobody writes to is empty. */
-static bool read_bytes(int file, struct text *bytes) {
-    if (fcntl(file, F_SETFL, 0) != 0)
-        return false;
-    while (bytes->length <= MAX_CASE_BYTES) {
-        char block[16384];
-        ssize_t count = read(file, block, sizeof block);
-        if (count == 0)
-            break;
-        if (count < 0 && errno != EINTR)
-            return false;
-        text_add_bytes(bytes, block, count < 0 ? 0 : (size_t)count);
-    }
-    return true;
+    return *problem ? NULL : text;
 }
 
 const char *read_text_file(struct arena *arena, const char *path, const char **problem) {
-    struct text bytes = {.arena = arena};
-    int file = open(path, O_RDONLY | O_NONBLOCK);
-    bool was_read = file >= 0 && read_bytes(file, &bytes);
-    if (!was_read)
-        *problem = strerror(errno);
-    if (file >= 0)
-        close(file);
-    return was_read ? decode_text(arena, bytes.chars ? bytes.chars : "", bytes.length, problem)
-                    : NULL;
+    /* Only the opening does not wait: a pipe will do, and one that nobody writes to is empty. */
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "r");
+    char *bytes = malloc(MAX_CASE_BYTES + 1);
+    bool is_open = file && bytes && fcntl(descriptor, F_SETFL, 0) == 0;
+    size_t size = is_open ? fread(bytes, 1, MAX_CASE_BYTES + 1, file) : 0;
+    *problem = strerror(errno);
+    const char *text = is_open && !ferror(file) ? decode_text(arena, bytes, size, problem) : NULL;
+    free(bytes);
+    if (file)
+        fclose(file);
+    return text;
 }

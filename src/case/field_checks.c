@@ -1,10 +1,12 @@
-/* Checks on sampled fields, which name the first bad cell. */
+#include "case/field_checks.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/characters.h"
+#include "case/keys.h"
 #include "case/sample.h"
 #include "case/source.h"
 
@@ -18,8 +20,7 @@ struct sampled {
     const char *group; /* of their keys */
     const char *const *names;
     int field_count;
-    bool positive;                  /* a lone field that must be */
-    const struct gas_formulas *gas; /* for the five fields of a gas */
+    bool positive; /* a lone field that must be */
     const struct box *box;
     const double *values;
 };
@@ -61,7 +62,7 @@ static inline struct fault find_fault(const struct sampled *s, const struct limi
     double q[MAX_INITIAL_FIELDS] = {0};
     for (int field = 0; field < s->field_count; field++) {
         double value = q[field] = s->values[field * box_cells(s->box) + cell];
-        bool positive = s->positive || (s->gas && (field == RHO || field == P));
+        bool positive = s->positive || (s->names == gas_names && (field == RHO || field == P));
         if (!isfinite(value))
             return (struct fault){positive ? "it must be positive and finite" : "it must be finite",
                                   field};
@@ -70,7 +71,7 @@ static inline struct fault find_fault(const struct sampled *s, const struct limi
         if (fabs(value) > limits->largest || (positive && value < limits->smallest))
             return (struct fault){"that is out of range", field};
     }
-    return s->gas ? energy_fault(q, &s->sim->gas, limits) : (struct fault){0};
+    return s->names == gas_names ? energy_fault(q, &s->sim->gas, limits) : (struct fault){0};
 }
 
 static bool refuse_cell(const struct sampled *s, int64_t cell, struct fault fault,
@@ -84,7 +85,7 @@ static bool refuse_cell(const struct sampled *s, int64_t cell, struct fault faul
     snprintf(key, sizeof key, "%s.%s", s->group, name);
     snprintf(what, sizeof what, "%s", key);
     bool is_initial = strcmp(s->group, "initial") == 0;
-    if (!entry_find(sim, key)) {
+    if (!entry_find(sim->source, key)) {
         bool from_file = sim->initial.file && is_initial;
         snprintf(key, sizeof key, "%s.%s", s->group, from_file ? "file" : "temperature");
         snprintf(what, sizeof what, "%s from %s", name, key);
@@ -93,15 +94,15 @@ static bool refuse_cell(const struct sampled *s, int64_t cell, struct fault faul
     for (int n = 0; is_initial && n < sim->source->entry_count; n++)
         is_perturbed |= starts_with(sim->source->entries[n].name, "initial.perturbation.");
     double value = s->values[fault.field * box_cells(s->box) + cell];
-    bool by_precision = strncmp(fault.cause, "it must", strlen("it must")) != 0;
-    return REFUSE_KEY(sim, key, error,
-                      "%s%s is %g in cell (%lld, %lld, %lld) at x = %g, y = %g, z = %g: %s%s", what,
-                      is_perturbed ? ", with initial.perturbation," : "",
-                      isnan(value) ? (double)NAN : value, i, j, k, grid_centre(&sim->grid, 0, i),
-                      grid_centre(&sim->grid, 1, j), grid_centre(&sim->grid, 2, k), fault.cause,
-                      !by_precision                        ? ""
-                      : sim->precision == PRECISION_SINGLE ? " in single precision"
-                                                           : " in double precision");
+    bool by_precision = !starts_with(fault.cause, "it must");
+    return FAIL_AT(error, case_locate(sim, key),
+                   "%s%s is %g in cell (%lld, %lld, %lld) at x = %g, y = %g, z = %g: %s%s", what,
+                   is_perturbed ? ", with initial.perturbation," : "",
+                   isnan(value) ? (double)NAN : value, i, j, k, grid_centre(&sim->grid, 0, i),
+                   grid_centre(&sim->grid, 1, j), grid_centre(&sim->grid, 2, k), fault.cause,
+                   !by_precision                        ? ""
+                   : sim->precision == PRECISION_SINGLE ? " in single precision"
+                                                        : " in double precision");
 }
 
 static bool check_sampled(const struct sampled *s, struct error *error) {
@@ -118,30 +119,28 @@ static bool check_sampled(const struct sampled *s, struct error *error) {
 bool check_initial(const struct sim_case *sim, const struct box *box, const double *values,
                    struct error *error) {
     const char *const two_names[] = {"u", sim->model == MODEL_WAVE ? "u_t" : "w"};
-    bool is_gas = sim->model == MODEL_NAVIER_STOKES;
-    struct sampled sampled = {.sim = sim,
-                              .group = "initial",
-                              .names = is_gas ? gas_names : two_names,
-                              .field_count = is_gas ? 5 : 2,
-                              .gas = is_gas ? &sim->initial.gas : NULL,
-                              .box = box,
-                              .values = values};
-    return check_sampled(&sampled, error);
+    const char *const *names = sim->model == MODEL_NAVIER_STOKES ? gas_names : two_names;
+    return check_sampled(
+        &(struct sampled){sim, "initial", names, initial_field_count(sim), false, box, values},
+        error);
 }
 
 enum { PIECE_CELLS = 1 << 18 };
 
-static bool check_formula(struct sampled s, const struct formula *formula, struct box whole,
-                          double *buffer, struct error *error) {
-    struct box piece = {0};
+/* The field of advection or of a wave. */
+static bool check_coefficient(const struct sim_case *sim, struct box whole, double *buffer,
+                              struct error *error) {
+    const struct formula *formula = sim->speed ? sim->speed : sim->ubar;
+    if (!formula)
+        return true;
     for (int axis = 0; axis < 3; axis++)
         if (!formula_varies_along(formula, axis))
             whole.count[axis] = 1;
-    s.field_count = 1;
-    s.box = &piece;
-    s.values = buffer;
+    const char *name = sim->speed ? "speed" : "ubar";
+    struct box piece = {0};
+    struct sampled s = {sim, model_name(sim->model), &name, 1, sim->speed != NULL, &piece, buffer};
     while (box_next_piece(&whole, PIECE_CELLS, &piece)) {
-        sample_formula(s.sim, formula, &piece, buffer);
+        sample_formula(sim, formula, &piece, buffer);
         if (!check_sampled(&s, error))
             return false;
     }
@@ -158,8 +157,7 @@ static bool check_inflow(const struct sim_case *sim, int face, struct box whole,
     struct box piece = {0};
     whole.start[axis] = side ? sim->grid.n[axis] - 1 : 0;
     whole.count[axis] = 1;
-    struct sampled s = {sim,    group, gas_names, 5, false, &sim->boundary[axis][side].state,
-                        &piece, buffer};
+    struct sampled s = {sim, group, gas_names, 5, false, &piece, buffer};
     while (box_next_piece(&whole, PIECE_CELLS / 5, &piece)) {
         sample_inflow(sim, axis, side, &piece, buffer);
         if (!check_sampled(&s, error))
@@ -169,18 +167,10 @@ static bool check_inflow(const struct sim_case *sim, int face, struct box whole,
 }
 
 bool case_check_fields(const struct sim_case *sim, const struct box *box, struct error *error) {
-    static const char *const ubar[] = {"ubar"}, *const speed[] = {"speed"};
     double *buffer = malloc(PIECE_CELLS * sizeof *buffer);
     if (!buffer)
         return FAIL(error, EXIT_DEVICE, "too little memory to check the case's fields");
-    bool valid = true;
-    if (sim->ubar)
-        valid = check_formula((struct sampled){.sim = sim, .group = "advection", .names = ubar},
-                              sim->ubar, *box, buffer, error);
-    if (sim->speed)
-        valid = check_formula(
-            (struct sampled){.sim = sim, .group = "wave", .names = speed, .positive = true},
-            sim->speed, *box, buffer, error);
+    bool valid = check_coefficient(sim, *box, buffer, error);
     for (int face = 0; valid && face < FACE_COUNT; face++)
         valid = check_inflow(sim, face, *box, buffer, error);
     free(buffer);

@@ -1,9 +1,9 @@
-/* The reference of all keys. It is Markdown that reads well as it is, so docs/keys.md is simply
- * the output of --keys. */
+#include "case/key_reference.h"
+
 #include <string.h>
 
 #include "case/keys.h"
-#include "case/settings.h"
+#include "case/value.h"
 
 /* Breaks lines at spaces, and indents all but the first. */
 static void print_wrapped(FILE *stream, const char *text) {
@@ -20,11 +20,15 @@ static void print_wrapped(FILE *stream, const char *text) {
 
 static void add_type(struct text *text, const struct key *key) {
     static const char *const names[] = {
-        [KEY_NUMBER] = "number",           [KEY_INTEGER] = "integer",
-        [KEY_COUNT] = "integer",           [KEY_CHOICE] = "one of",
-        [KEY_FIELD] = "field formula",     [KEY_FILE] = "path",
-        [KEY_DIRECTORY] = "path",          [KEY_VECTOR] = "3 numbers",
-        [KEY_NUMBERS] = "list of numbers", [KEY_POINTS] = "list of points",
+        [KEY_NUMBER] = "number",
+        [KEY_INTEGER] = "integer",
+        [KEY_CHOICE] = "one of",
+        [KEY_FIELD] = "field formula",
+        [KEY_FILE] = "path",
+        [KEY_DIRECTORY] = "path",
+        [KEY_VECTOR] = "3 numbers",
+        [KEY_NUMBERS] = "list of numbers",
+        [KEY_POINTS] = "list of points",
         [KEY_CHOICES] = "list of",
     };
     text_add(text, "%s", names[key->type]);

@@ -1,35 +1,21 @@
 /* Every key of the case file. A new key is one row here and its member of struct sim_case;
  * `make docs` then updates docs/keys.md. */
+#include "case/key_table.h"
+
 #include <math.h>
 #include <string.h>
 
-#include "case/bounds.h"
-#include "case/keys.h"
 #include "case/paths.h"
 #include "case/source.h"
 
 // clang-format off
-static const struct choice models[] = {{"navier-stokes", 0}, {"advection", 0}, {"wave", 0}, {0}};
-static const struct choice precisions[] = {{"double", 0}, {"single", 0}, {0}};
 static const struct choice laws[] = {{"constant", 0}, {"power", 0}, {"sutherland", 0}, {0}};
 static const struct choice bases[] = {{"mass", 0}, {"volume", 0}, {0}};
 static const struct choice layouts[] = {{"zyx", 0}, {"xyz", 0}, {0}};
-static const struct choice fluxes[] = {
-    {"hybrid", 0}, {"central", 0}, {"quadrature", 0}, {"characteristic", 0}, {0}};
 static const struct choice boundaries[] = {
     {"periodic", 0}, {"wall", FOR_FLOW}, {"slip", FOR_FLOW}, {"inflow", FOR_FLOW},
     {"outflow", FOR_FLOW}, {"frozen", FOR_ADVECTION}, {"fixed", FOR_WAVE}, {"free", FOR_WAVE},
     {"absorbing", FOR_WAVE}, {0}};
-static const struct choice fields[] = {
-    {"rho", FOR_FLOW}, {"u", 0}, {"v", FOR_FLOW}, {"w", FOR_FLOW | FOR_ADVECTION}, {"p", FOR_FLOW},
-    {"T", FOR_FLOW}, {"vorticity_x", FOR_FLOW}, {"vorticity_y", FOR_FLOW},
-    {"vorticity_z", FOR_FLOW}, {"vorticity", FOR_FLOW}, {"q_criterion", FOR_FLOW},
-    {"mach", FOR_FLOW}, {"sensor", FOR_FLOW}, {0}};
-
-const char *model_name(enum model_kind model) { return models[model].name; }
-const char *precision_name(enum precision precision) { return precisions[precision].name; }
-const char *flux_name(enum flux_scheme flux) { return fluxes[flux].name; }
-const char *field_name(enum field field) { return fields[field].name; }
 
 static const struct range positive = {0, INFINITY, true}, not_negative = {0, INFINITY, false},
     at_least_one = {1, INFINITY, false}, above_one = {1, INFINITY, true}, fraction = {0, 1, false},
@@ -54,9 +40,9 @@ CONDITION(no_file, "there is no initial.file (initial.perturbation adds to one)"
 CONDITION(probed, "there are output.probes", sim->output.probe_count > 0);
 CONDITION(sliced, "output.slices has a plane", slice_count(sim) > 0);
 CONDITION(averaged, "statistics has start, every_steps or tolerance",
-          setting_in_force(sim, "statistics.start") ||
-          setting_in_force(sim, "statistics.every_steps") ||
-          setting_in_force(sim, "statistics.tolerance"));
+          setting_in_force(&sim->source->settings, "statistics.start") ||
+          setting_in_force(&sim->source->settings, "statistics.every_steps") ||
+          setting_in_force(&sim->source->settings, "statistics.tolerance"));
 static const struct condition
     wall = {.text = "the type is wall", .boundary = BOUNDARY_WALL},
     inflow = {.text = "the type is inflow", .boundary = BOUNDARY_INFLOW},
@@ -70,15 +56,11 @@ static const char *default_directory(struct arena *arena, const struct sim_case 
                         name);
 }
 
-bool is_own_field(enum model_kind model, enum field field) {
-    return field <= FIELD_T && is_for_model(fields[field].models, model);
-}
-
 static const char *default_fields(struct arena *arena, const struct sim_case *sim) {
     struct text list = {.arena = arena};
     for (enum field field = FIELD_RHO; field < FIELD_COUNT; field++)
         if (is_own_field(sim->model, field))
-            text_add(&list, "%s,", fields[field].name);
+            text_add(&list, "%s,", field_name(field));
     return list.chars;
 }
 
@@ -115,9 +97,9 @@ static const char *default_precision(struct arena *arena, const struct sim_case 
      .help = "Added to the initial " field "." more_help}
 
 const struct key case_keys[] = {
-    {KEY("model", KEY_CHOICE, model), .fallback = "navier-stokes", .choices = models,
+    {KEY("model", KEY_CHOICE, model), .fallback = "navier-stokes", .choices = model_choices,
      .help = "The equations to solve."},
-    {KEY("precision", KEY_CHOICE, precision), .fallback = "double", .choices = precisions,
+    {KEY("precision", KEY_CHOICE, precision), .fallback = "double", .choices = precision_choices,
      .help = "Of the computation."},
 
     AXIS_KEYS("x", 0), AXIS_KEYS("y", 1), AXIS_KEYS("z", 2),
@@ -148,10 +130,10 @@ const struct key case_keys[] = {
     {KEY("gas.prandtl", KEY_NUMBER, gas.prandtl), .fallback = "0.7", .range = &positive,
      .models = FOR_FLOW, .needs = &viscous, .help = "Prandtl number."},
 
-    {KEY("scheme.flux", KEY_CHOICE, scheme.flux), .fallback = "hybrid", .choices = fluxes,
+    {KEY("scheme.flux", KEY_CHOICE, scheme.flux), .fallback = "hybrid", .choices = flux_choices,
      .models = FOR_FLOW,
      .help = "The inviscid flux. hybrid is central, with quadrature at shocks and contacts."},
-    {KEY("scheme.quadrature_points", KEY_COUNT, scheme.quadrature_points), .fallback = "3",
+    {KEY("scheme.quadrature_points", KEY_INTEGER, scheme.quadrature_points), .fallback = "3",
      .range = &point_counts, .models = FOR_FLOW, .needs = &upwind,
      .help = "Gauss-Hermite nodes of the split flux."},
     {KEY("scheme.sensor_threshold", KEY_NUMBER, scheme.sensor_threshold), .fallback = "3e-4",
@@ -252,11 +234,11 @@ const struct key case_keys[] = {
      .range = &not_negative, .may_change = true,
      .help = "Wall time between checkpoints; with 0 there is one only at the end or at a stop."},
     {KEY("output.fields", KEY_CHOICES, output.fields), LENGTH(output.field_count, FIELD_COUNT),
-     .choices = fields, .derive = default_fields, .fallback = "the model's own",
+     .choices = field_choices, .derive = default_fields, .fallback = "the model's own",
      .may_change = true,
      .help = "What a snapshot holds. A list with any of rho, u, v, w, p and T is complete; one "
              "with only derived fields adds them to the default."},
-    {KEY("output.precision", KEY_CHOICE, output.precision), .choices = precisions,
+    {KEY("output.precision", KEY_CHOICE, output.precision), .choices = precision_choices,
      .derive = default_precision, .fallback = "that of the run", .may_change = true,
      .help = "Of the fields in snapshots."},
     {KEY("output.layout", KEY_CHOICE, output.layout), .fallback = "zyx", .choices = layouts,
@@ -274,7 +256,7 @@ const struct key case_keys[] = {
      .range = &at_least_one, .alternative = "output.slices.interval", .needs = &sliced,
      .may_change = true, .help = "Steps between slices."},
     {KEY("output.slices.fields", KEY_CHOICES, output.slices.fields),
-     LENGTH(output.slices.field_count, FIELD_COUNT), .choices = fields, .needs = &sliced,
+     LENGTH(output.slices.field_count, FIELD_COUNT), .choices = field_choices, .needs = &sliced,
      .may_change = true, .help = "What a slice holds; without it, what a snapshot does."},
 
     {KEY("statistics.start", KEY_NUMBER, statistics.start), .fallback = "0", .range = &not_negative,

@@ -5,6 +5,7 @@
 
 #include "base/characters.h"
 #include "base/nearest.h"
+#include "case/settings.h"
 
 const char *const axis_names[3] = {"x", "y", "z"};
 const char *const face_names[FACE_COUNT] = {"x_min", "x_max", "y_min", "y_max", "z_min", "z_max"};
@@ -23,22 +24,14 @@ bool key_is_path(const struct key *key) {
     return key->type == KEY_FILE || key->type == KEY_DIRECTORY;
 }
 
-size_t key_offset(const struct key *key, int face) {
-    if (!key_is_per_face(key))
-        return key->offset;
-    return offsetof(struct sim_case, boundary) + face * sizeof(struct boundary_settings) +
-           key->offset;
+void *key_member(const struct sim_case *sim, const struct key *key, int face) {
+    const void *group =
+        key_is_per_face(key) ? (const void *)&sim->boundary[face / 2][face % 2] : sim;
+    return (char *)group + key->offset;
 }
 
-/* What follows "boundary.x" or "boundary.x_min" and the like; NULL for another key. */
-static const char *after_face(const char *name) {
-    if (!starts_with(name, "boundary."))
-        return NULL;
-    name += strlen("boundary.");
-    if (*name < 'x' || *name > 'z')
-        return NULL;
-    name += starts_with(name + 1, "_min") || starts_with(name + 1, "_max") ? strlen("x_min") : 1;
-    return !*name || *name == '.' ? name : NULL;
+int *key_length(const struct sim_case *sim, const struct key *key) {
+    return (int *)((char *)sim + key->count_offset);
 }
 
 bool key_matches(const struct key *key, const char *name) {
@@ -55,20 +48,12 @@ const struct key *key_find(const char *name) {
     return NULL;
 }
 
-static bool is_face(const char *name) {
-    const char *rest = after_face(name);
-    return rest && !*rest;
-}
-
 bool key_is_group(const char *name) {
     for (const struct key *key = case_keys; key->name; key++)
-        if (starts_with(key->name, name) && key->name[strlen(name)] == '.')
+        if (is_in_group(key->name, name))
             return true;
-    return is_face(name) || strcmp(name, "constants") == 0;
-}
-
-const char *key_spelled_out(struct arena *arena, const char *name) {
-    return is_face(name) ? arena_format(arena, "%s.type", name) : name;
+    const char *rest = after_face(name);
+    return (rest && !*rest) || strcmp(name, "constants") == 0;
 }
 
 const char *key_name_on(struct arena *arena, const struct key *key, const char *face) {
@@ -103,9 +88,9 @@ const char *key_nearest(struct arena *arena, const char *name, enum model_kind m
     struct nearest nearest = {.typed = name};
     offer(&nearest, "constants");
     for (const struct key *key = case_keys; key->name; key++) {
+        if (!is_for_model(key->models, model))
+            continue;
         for (int i = 0; i < (key_is_per_face(key) ? 3 + FACE_COUNT : 1); i++) {
-            if (!is_for_model(key->models, model))
-                break;
             const char *valid = key_name_on(arena, key, i < 3 ? axis_names[i] : face_names[i - 3]);
             offer(&nearest, valid);
             for (const char *dot = strchr(valid, '.'); dot; dot = strchr(dot + 1, '.'))

@@ -1,14 +1,17 @@
-/* Decides for each key which setting or default counts. */
+#include "case/resolve.h"
+
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/characters.h"
 #include "case/bounds.h"
-#include "case/source.h"
+#include "case/keys.h"
+#include "case/store.h"
 
 struct resolver {
     struct sim_case *sim;
+    struct case_source *source;
     struct arena *arena;
     struct settings *settings;
     int last_order;
@@ -37,7 +40,7 @@ static struct setting *latest_on(const struct resolver *r, const struct key *key
     if (!found || !key_is_per_face(key) || !key->needs)
         return found;
     const struct entry *type =
-        entry_find(r->sim, arena_format(r->arena, "boundary.%s.type", face_names[face]));
+        entry_find(r->source, arena_format(r->arena, "boundary.%s.type", face_names[face]));
     const char *companion = key_name_on(r->arena, type->key, face_name);
     for (int i = 0; i < r->settings->count; i++) {
         const struct setting *other = &r->settings->items[i];
@@ -63,22 +66,12 @@ static struct setting *find_setting(const struct resolver *r, const struct key *
     return found && !found->is_reset ? found : NULL;
 }
 
-static const struct boundary_settings *boundary_of(const struct resolver *r, int face) {
-    return &r->sim->boundary[face / 2][face % 2];
-}
-
 static bool applies(const struct resolver *r, const struct key *key, int face) {
     const struct condition *needs = key->needs;
     if (!is_for_model(key->models, r->sim->model))
         return false;
-    return !needs ||
-           (needs->holds ? needs->holds(r->sim) : boundary_of(r, face)->type == needs->boundary);
-}
-
-static void add_entry(const struct resolver *r, const struct entry *entry) {
-    struct case_source *source = r->sim->source;
-    source->entries = arena_extend(r->arena, source->entries, source->entry_count, sizeof *entry);
-    source->entries[source->entry_count++] = *entry;
+    return !needs || (needs->holds ? needs->holds(r->sim)
+                                   : r->sim->boundary[face / 2][face % 2].type == needs->boundary);
 }
 
 /* Of rho, p and temperature two count. A --set of the third displaces the oldest other one, and
@@ -103,10 +96,11 @@ static bool choose_gas_state(const struct resolver *r, const struct key *key, in
     const char *name = key_name_on(r->arena, key, face_names[face]);
     const char *group = arena_copy(r->arena, name, strrchr(name, '.') - name);
     if (count == 3)
-        return FAIL(r->error, EXIT_BAD_INPUT,
-                    "%s: %s has rho, p and temperature; give two, and p = rho r T gives the third",
-                    given[2]->place, group);
-    return REFUSE_KEY(r->sim, name, r->error, "%s needs two of rho, p and temperature", group);
+        return FAIL_AT(r->error, given[2]->place,
+                       "%s has rho, p and temperature; give two, and p = rho r T gives the third",
+                       group);
+    return FAIL_AT(r->error, case_locate(r->sim, name), "%s needs two of rho, p and temperature",
+                   group);
 }
 
 static bool choose_alternative(const struct resolver *r, const struct key *key,
@@ -114,8 +108,8 @@ static bool choose_alternative(const struct resolver *r, const struct key *key,
     const struct setting *other = find_setting(r, key_find(key->alternative), 0);
     *displaced = other && (!setting || other->order > setting->order);
     if (setting && other && setting->order == other->order)
-        return FAIL(r->error, EXIT_BAD_INPUT, "%s: %s and %s are alternatives; give only one",
-                    (setting > other ? setting : other)->place, key->name, key->alternative);
+        return FAIL_AT(r->error, (setting > other ? setting : other)->place,
+                       "%s and %s are alternatives; give only one", key->name, key->alternative);
     return true;
 }
 
@@ -130,8 +124,10 @@ static bool resolve_key(const struct resolver *r, const struct key *key, int fac
         setting->seen = true;
     has_effect = has_effect && !displaced;
 
-    struct entry entry = {
-        .name = key_name_on(r->arena, key, face_names[face]), .key = key, .face = face};
+    struct entry entry = {.name = key_name_on(r->arena, key, face_names[face]),
+                          .key = key,
+                          .face = face,
+                          .is_path = key_is_path(key)};
     if (setting && has_effect) {
         entry.setting = setting;
         entry.value = setting->value;
@@ -140,22 +136,22 @@ static bool resolve_key(const struct resolver *r, const struct key *key, int fac
         const char *text = key->derive ? key->derive(r->arena, r->sim) : key->fallback;
         entry.value = value_from_words(r->arena, text, key_is_list(key));
     } else if (key->required && has_effect) {
-        return REFUSE_KEY(r->sim, key->name, r->error, "%s%s%s is missing", key->name,
-                          key->alternative ? " or " : "", key->alternative ? key->alternative : "");
+        return FAIL_AT(r->error, case_locate(r->sim, key->name), "%s%s%s is missing", key->name,
+                       key->alternative ? " or " : "", key->alternative ? key->alternative : "");
     } else {
         return true;
     }
     if (!store_entry(r->sim, &entry, r->error))
         return false;
     if (has_effect)
-        add_entry(r, &entry);
+        ARENA_APPEND(r->arena, r->source->entries, r->source->entry_count, entry);
     return true;
 }
 
 /* The rows from `type` on, which is the first of a face. Whatever an inactive axis has is let be.
  */
 static bool resolve_face(const struct resolver *r, const struct key *type, int face) {
-    int entry_count = r->sim->source->entry_count;
+    int entry_count = r->source->entry_count;
     if (r->sim->grid.n[face / 2] == 1) {
         bool valid = resolve_key(r, type, face);
         const char *prefix = arena_format(r->arena, "boundary.%s", axis_names[face / 2]);
@@ -164,7 +160,7 @@ static bool resolve_face(const struct resolver *r, const struct key *type, int f
             setting->seen |= setting->order <= r->last_order && starts_with(setting->key, prefix);
         }
         r->sim->boundary[face / 2][face % 2].type = BOUNDARY_PERIODIC;
-        r->sim->source->entry_count = entry_count;
+        r->source->entry_count = entry_count;
         return valid;
     }
     for (const struct key *key = type; key_is_per_face(key); key++)
@@ -174,29 +170,26 @@ static bool resolve_face(const struct resolver *r, const struct key *type, int f
 }
 
 static bool resolve_constant(const struct resolver *r, struct setting *setting) {
-    struct formula_scope *scope = &r->sim->source->scope;
+    struct formula_scope *scope = &r->source->scope;
     struct constant constant = {.name = setting->key + strlen("constants.")};
     struct entry entry = {.name = setting->key, .value = setting->value, .setting = setting};
     setting->seen = true;
     if (!*constant.name || constant.name[name_length(constant.name)])
-        return FAIL(r->error, EXIT_BAD_INPUT,
-                    "%s: the name of a constant has only letters, digits and _", setting->place);
+        return FAIL_AT(r->error, setting->place,
+                       "the name of a constant has only letters, digits and _");
     if (strlen(constant.name) > MAX_NAME_LENGTH)
-        return FAIL(r->error, EXIT_BAD_INPUT, "%s: a name of more than %d characters",
-                    setting->place, MAX_NAME_LENGTH);
+        return FAIL_AT(r->error, setting->place, "a name of more than %d characters",
+                       MAX_NAME_LENGTH);
     if (formula_name_is_reserved(constant.name))
-        return FAIL(r->error, EXIT_BAD_INPUT,
-                    "%s: formulas have their own \"%s\"; give the constant another name",
-                    setting->place, constant.name);
+        return FAIL_AT(r->error, setting->place,
+                       "formulas have their own \"%s\"; give the constant another name",
+                       constant.name);
     if (setting->value.is_list)
-        return FAIL(r->error, EXIT_BAD_INPUT, "%s: %s takes one value, not a list", setting->place,
-                    setting->key);
+        return FAIL_AT(r->error, setting->place, "%s takes one value, not a list", setting->key);
     if (!evaluate_number(r->sim, &entry, entry.value.items[0], &constant.value, r->error))
         return false;
-    scope->constants =
-        arena_extend(r->arena, scope->constants, scope->constant_count, sizeof constant);
-    scope->constants[scope->constant_count++] = constant;
-    add_entry(r, &entry);
+    ARENA_APPEND(r->arena, scope->constants, scope->constant_count, constant);
+    ARENA_APPEND(r->arena, r->source->entries, r->source->entry_count, entry);
     return true;
 }
 
@@ -205,7 +198,7 @@ static bool resolve_constants(const struct resolver *r) {
     for (int i = 0; i < r->settings->count; i++) {
         const struct setting *first = &r->settings->items[i];
         if (first->order <= r->last_order && starts_with(first->key, "constants.") &&
-            !entry_find(r->sim, first->key) && !resolve_constant(r, latest(r, first->key)))
+            !entry_find(r->source, first->key) && !resolve_constant(r, latest(r, first->key)))
             return false;
     }
     return true;
@@ -226,7 +219,7 @@ static void complete_fields(struct sim_case *sim) {
 
 bool resolve(struct sim_case *sim, int last_order, struct error *error) {
     struct case_source *source = sim->source;
-    const struct resolver r = {sim, &source->arena, &source->settings, last_order, error};
+    const struct resolver r = {sim, source, &source->arena, &source->settings, last_order, error};
     *sim = (struct sim_case){.path = sim->path,
                              .source = source,
                              .grid.length = {1, 1, 1},
@@ -244,8 +237,8 @@ bool resolve(struct sim_case *sim, int last_order, struct error *error) {
                     return false;
         }
     }
-    sim->forcing.holds_flow_rate = is_given(sim, "forcing.bulk_velocity");
-    sim->statistics.has_averages = entry_find(sim, "statistics.start") != NULL;
+    sim->forcing.holds_flow_rate = is_given(sim->source, "forcing.bulk_velocity");
+    sim->statistics.has_averages = entry_find(sim->source, "statistics.start") != NULL;
     complete_fields(sim);
     struct slice_settings *slices = &sim->output.slices;
     if (slices->field_count == 0) {

@@ -14,8 +14,8 @@ const char *position_text(struct arena *arena, const struct position *position) 
 }
 
 void scanner_refuse(struct scanner *s, const struct position *position, const char *cause) {
-    error_record(s->error, EXIT_BAD_INPUT, "%s: %s%s", position_text(s->arena, position), cause,
-                 excerpt(s->arena, position->text, position->at));
+    error_record_at(s->error, position_text(s->arena, position), "%s%s", cause,
+                    excerpt(s->arena, position->text, position->at));
 }
 
 static void move_to(struct position *here, const char *target) {

@@ -1,15 +1,7 @@
 /* What the user wrote, as a flat list of dotted keys with their values as text. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/error.h"
-
-struct value {
-    const char **items;
-    int count;
-    bool is_list;
-    int columns; /* of a list of lists, such as points, stored row by row; else 0 */
-};
+#include "case/value.h"
 
 struct setting {
     const char *key; /* in lower case */
@@ -28,15 +20,11 @@ struct settings {
     int count;
 };
 
-/* Appends the settings of a case file's text, or with `order` above 0 those of a group in --set. */
-bool settings_read(struct settings *settings, const char *name, const char *text, int order,
-                   struct error *error);
-/* Appends one KEY=VALUE of --set. */
-bool settings_override(struct settings *settings, const char *assignment, int order,
-                       struct error *error);
+/* Spells out "boundary.x", which is short for "boundary.x.type". */
 void settings_add(struct settings *settings, struct setting setting);
-
-/* A value written as on the command line, where nothing needs quotes. */
-struct value value_from_words(struct arena *arena, const char *text, bool is_list);
-/* A value as a case file has it. With `quote_numbers`, even those are strings. */
-const char *value_text(struct arena *arena, const struct value *value, bool quote_numbers);
+/* The last setting of exactly this key, also if it has no effect; or NULL. */
+const struct setting *setting_in_force(const struct settings *settings, const char *key);
+/* What follows "boundary.x" or "boundary.x_min" and the like; NULL for another key. */
+const char *after_face(const char *name);
+/* Whether a dotted key lies in this group, at any depth. */
+bool is_in_group(const char *name, const char *group);

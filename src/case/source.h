@@ -1,7 +1,6 @@
-/* How a case came about, and the steps from settings to a checked struct sim_case. */
+/* How a case came about: what the user wrote, and what of it counts. */
 #pragma once
 
-#include "case/keys.h"
 #include "case/settings.h"
 #include "formula/formula.h"
 
@@ -11,6 +10,7 @@ struct entry {
     const struct key *key; /* NULL for a constant */
     int face;
     struct value value;
+    bool is_path;                  /* and so never a number */
     const struct setting *setting; /* NULL for a default */
 };
 
@@ -23,28 +23,10 @@ struct case_source {
     const char *resolved_text;
 };
 
-/* Fills in the case from the settings whose order is `last_order` or lower. */
-bool resolve(struct sim_case *sim, int last_order, struct error *error);
-/* Converts an entry's text, checks its range, and stores it in the case. */
-bool store_entry(struct sim_case *sim, struct entry *entry, struct error *error);
-bool evaluate_number(struct sim_case *sim, const struct entry *entry, const char *text,
-                     double *number, struct error *error);
-
-/* Refuse settings that no key matches, and then those that have no effect. */
-bool check_known(const struct sim_case *sim, struct error *error);
-bool check_all_used(struct sim_case *sim, struct error *error);
-/* What concerns several keys together. */
-bool check_case(const struct sim_case *sim, struct error *error);
-
-const char *write_resolved(const struct sim_case *sim);
-
-const struct entry *entry_find(const struct sim_case *sim, const char *name);
-/* The last setting of exactly this key, also if it has no effect; or NULL. */
-const struct setting *setting_in_force(const struct sim_case *sim, const char *name);
+const struct entry *entry_find(const struct case_source *source, const char *name);
 /* Whether the user set a key that has an effect. */
-bool is_given(const struct sim_case *sim, const char *name);
+bool is_given(const struct case_source *source, const char *name);
 
-/* Bad input, reported at the place where the key `name` was set. */
-void refuse_key(const struct sim_case *sim, const char *name, struct error *error,
-                const char *format, ...) __attribute__((format(printf, 4, 5)));
-#define REFUSE_KEY(...) (refuse_key(__VA_ARGS__), false)
+/* The resolved case. Values keep the user's text, which reads back to the same bits and still
+ * follows the constants. */
+const char *write_resolved(struct case_source *source);

@@ -1,4 +1,5 @@
-/* From a value's text to its member of struct sim_case. */
+#include "case/store.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -6,46 +7,49 @@
 
 #include "base/nearest.h"
 #include "case/bounds.h"
+#include "case/keys.h"
 #include "case/paths.h"
-#include "case/source.h"
 
-static void refuse(struct sim_case *sim, const struct entry *entry, struct error *error,
-                   const char *cause) {
-    const struct setting *setting = entry->setting;
-    error_record(error, EXIT_BAD_INPUT, "%s: %s%s", setting ? setting->place : sim->path,
-                 setting ? setting->key : entry->name, cause);
+struct target {
+    struct sim_case *sim;
+    struct arena *arena;
+    const struct entry *entry;
+    struct error *error;
+};
+
+static void refuse(const struct target *t, const char *cause) {
+    const struct setting *setting = t->entry->setting;
+    error_record_at(t->error, setting ? setting->place : t->sim->path, "%s%s",
+                    setting ? setting->key : t->entry->name, cause);
 }
-#define REFUSE(...)                                                                                \
-    (refuse(sim, entry, error, arena_format(&sim->source->arena, __VA_ARGS__)), false)
+#define REFUSE(...) (refuse(t, arena_format(t->arena, __VA_ARGS__)), false)
 
-static bool compile(struct sim_case *sim, const struct entry *entry, const char *text,
-                    const struct grid *grid, struct formula **formula, struct error *error) {
-    struct formula_scope scope = sim->source->scope;
+static bool compile(const struct target *t, const char *text, const struct grid *grid,
+                    struct formula **formula) {
+    struct formula_scope scope = t->sim->source->scope;
     scope.grid = grid;
     const char *problem = NULL;
-    *formula = formula_compile(&sim->source->arena, text, &scope, &problem);
+    *formula = formula_compile(t->arena, text, &scope, &problem);
     return *formula || REFUSE(": %s", problem);
 }
 
-bool evaluate_number(struct sim_case *sim, const struct entry *entry, const char *text,
-                     double *number, struct error *error) {
+static bool evaluate(const struct target *t, const char *text, double *number) {
     struct formula *formula = NULL;
-    if (!compile(sim, entry, text, NULL, &formula, error))
+    if (!compile(t, text, NULL, &formula))
         return false;
     *number = formula_value(formula);
     return isfinite(*number) || REFUSE(" must be finite, but \"%.200s\" is %s", text,
                                        isnan(*number) ? "not a number" : "infinite");
 }
 
-static bool read_number(struct sim_case *sim, const struct entry *entry, const char *text,
-                        double *number, struct error *error) {
-    const struct range *range = entry->key->range;
-    if (!evaluate_number(sim, entry, text, number, error))
+static bool read_number(const struct target *t, const char *text, double *number) {
+    const struct range *range = t->entry->key->range;
+    if (!evaluate(t, text, number))
         return false;
     double x = *number;
     if (range && (x < range->low || x > range->high || (range->excludes_low && x == range->low)))
-        return REFUSE(" must be %s, not %.15g", range_text(&sim->source->arena, range), x);
-    if (sim->precision != PRECISION_SINGLE || entry->key->may_change)
+        return REFUSE(" must be %s, not %.15g", range_text(t->arena, range), x);
+    if (t->sim->precision != PRECISION_SINGLE || t->entry->key->may_change)
         return true;
     bool fits_single = x == 0 || (fabs(x) >= (double)FLT_MIN && fabs(x) <= (double)FLT_MAX);
     if (!fits_single)
@@ -55,10 +59,9 @@ static bool read_number(struct sim_case *sim, const struct entry *entry, const c
     return true;
 }
 
-static bool read_integer(struct sim_case *sim, const struct entry *entry, int64_t *integer,
-                         struct error *error) {
+static bool read_integer(const struct target *t, int64_t *integer) {
     double x = 0;
-    if (!read_number(sim, entry, entry->value.items[0], &x, error))
+    if (!read_number(t, t->entry->value.items[0], &x))
         return false;
     if (fabs(x) > MAX_WHOLE_NUMBER)
         return REFUSE(" must be at most %g, not %.15g", MAX_WHOLE_NUMBER, x);
@@ -70,18 +73,16 @@ static bool read_integer(struct sim_case *sim, const struct entry *entry, int64_
 }
 
 /* Gives the item the table's spelling. */
-static bool read_choice(struct sim_case *sim, const struct entry *entry, const char **item,
-                        int *index, struct error *error) {
-    struct arena *arena = &sim->source->arena;
-    const struct choice *choices = entry->key->choices;
+static bool read_choice(const struct target *t, const char **item, int *index) {
+    const struct choice *choices = t->entry->key->choices;
     struct nearest nearest = {.typed = *item};
-    struct text valid = {.arena = arena};
+    struct text valid = {.arena = t->arena};
     const char *whose = "";
     for (int i = 0; choices[i].name; i++) {
         bool matches = strcasecmp(choices[i].name, *item) == 0;
-        if (!is_for_model(choices[i].models, sim->model)) {
-            whose =
-                matches ? arena_format(arena, " in the model %s", model_name(sim->model)) : whose;
+        if (!is_for_model(choices[i].models, t->sim->model)) {
+            whose = matches ? arena_format(t->arena, " in the model %s", model_name(t->sim->model))
+                            : whose;
         } else if (matches) {
             *index = i;
             *item = choices[i].name;
@@ -92,16 +93,15 @@ static bool read_choice(struct sim_case *sim, const struct entry *entry, const c
         }
     }
     return REFUSE(" cannot be \"%.100s\"%s: the choices are %s%s", *item, whose, valid.chars,
-                  *whose ? "" : nearest_hint(arena, &nearest));
+                  *whose ? "" : nearest_hint(t->arena, &nearest));
 }
 
 /* A choice that is named twice counts once. */
-static bool read_choices(struct sim_case *sim, const struct entry *entry, int *indices, int *count,
-                         struct error *error) {
+static bool read_choices(const struct target *t, int *indices, int *count) {
     *count = 0;
-    for (int i = 0; i < entry->value.count; i++) {
+    for (int i = 0; i < t->entry->value.count; i++) {
         int index = 0, earlier = 0;
-        if (!read_choice(sim, entry, &entry->value.items[i], &index, error))
+        if (!read_choice(t, &t->entry->value.items[i], &index))
             return false;
         while (earlier < *count && indices[earlier] != index)
             earlier++;
@@ -111,30 +111,33 @@ static bool read_choices(struct sim_case *sim, const struct entry *entry, int *i
     return *count > 0 || REFUSE(" must not be empty");
 }
 
-static bool read_numbers(struct sim_case *sim, const struct entry *entry, double *numbers,
-                         struct error *error) {
-    for (int i = 0; i < entry->value.count; i++)
-        if (!read_number(sim, entry, entry->value.items[i], &numbers[i], error))
+static bool read_numbers(const struct target *t, double *numbers) {
+    const struct key *key = t->entry->key;
+    const struct value *value = &t->entry->value;
+    for (int i = 0; i < value->count; i++)
+        if (!read_number(t, value->items[i], &numbers[i]))
             return false;
+    if (key->capacity)
+        *key_length(t->sim, key) = value->count / (key->type == KEY_POINTS ? 3 : 1);
+    if (key->is_per_cell)
+        *numbers *= (double)t->sim->grid.n[numbers - t->sim->grid.length];
     return true;
 }
 
-static bool read_path(struct sim_case *sim, const struct entry *entry, const char **path,
-                      struct error *error) {
-    struct arena *arena = &sim->source->arena;
-    const char **item = &entry->value.items[0];
+static bool read_path(const struct target *t, const char **path) {
+    const char **item = &t->entry->value.items[0];
     if (!**item)
         return REFUSE(" must not be empty");
     /* An input's path is absolute in the resolved case, so that it runs from anywhere. */
-    if (entry->key->type == KEY_FILE)
-        *item = path_absolute(arena, path_find(arena, *item, entry->setting->file));
-    *path = path_expand_home(arena, *item);
+    if (t->entry->key->type == KEY_FILE)
+        *item = path_absolute(t->arena, path_find(t->arena, *item, t->entry->setting->file));
+    *path = path_expand_home(t->arena, *item);
     return true;
 }
 
-static bool check_shape(struct sim_case *sim, const struct entry *entry, struct error *error) {
-    const struct key *key = entry->key;
-    const struct value *value = &entry->value;
+static bool check_shape(const struct target *t) {
+    const struct key *key = t->entry->key;
+    const struct value *value = &t->entry->value;
     if (value->is_list && !key_is_list(key))
         return REFUSE(" takes one value, not a list");
     if (key->type == KEY_POINTS) {
@@ -154,42 +157,30 @@ static bool check_shape(struct sim_case *sim, const struct entry *entry, struct 
     return true;
 }
 
+bool evaluate_number(struct sim_case *sim, const struct entry *entry, const char *text,
+                     double *number, struct error *error) {
+    return evaluate(&(struct target){sim, &sim->source->arena, entry, error}, text, number);
+}
+
 bool store_entry(struct sim_case *sim, struct entry *entry, struct error *error) {
-    if (!check_shape(sim, entry, error))
+    const struct target *t = &(struct target){sim, &sim->source->arena, entry, error};
+    if (!check_shape(t))
         return false;
     const struct key *key = entry->key;
-    void *member = (char *)sim + key_offset(key, entry->face);
-    int *count = (int *)((char *)sim + key->count_offset);
-    int64_t integer = 0;
+    void *member = key_member(sim, key, entry->face);
     switch (key->type) {
-    case KEY_NUMBER:
-        if (!read_numbers(sim, entry, member, error))
-            return false;
-        if (key->is_per_cell)
-            *(double *)member *= (double)sim->grid.n[(double *)member - sim->grid.length];
-        return true;
     case KEY_INTEGER:
-        return read_integer(sim, entry, member, error);
-    case KEY_COUNT:
-        if (!read_integer(sim, entry, &integer, error))
-            return false;
-        *(int *)member = (int)integer;
-        return true;
+        return read_integer(t, member);
     case KEY_CHOICE:
-        return read_choice(sim, entry, &entry->value.items[0], member, error);
+        return read_choice(t, &entry->value.items[0], member);
+    case KEY_CHOICES:
+        return read_choices(t, member, key_length(sim, key));
     case KEY_FIELD:
-        return compile(sim, entry, entry->value.items[0], &sim->grid, member, error);
+        return compile(t, entry->value.items[0], &sim->grid, member);
     case KEY_FILE:
     case KEY_DIRECTORY:
-        return read_path(sim, entry, member, error);
-    case KEY_VECTOR:
-        return read_numbers(sim, entry, member, error);
-    case KEY_NUMBERS:
-    case KEY_POINTS:
-        *count = entry->value.count / (key->type == KEY_POINTS ? 3 : 1);
-        return read_numbers(sim, entry, member, error);
-    case KEY_CHOICES:
-        return read_choices(sim, entry, member, count, error);
+        return read_path(t, member);
+    default:
+        return read_numbers(t, member);
     }
-    return false;
 }

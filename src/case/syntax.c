@@ -6,7 +6,7 @@
 
 struct pass {
     struct scanner scanner;
-    struct tidy_text *out;
+    struct normal_form *out;
     int depth;
 };
 
@@ -16,16 +16,16 @@ static bool is_closer(int kind) {
     return kind == '}' || kind == ']' || kind == ')' || kind == TOKEN_END;
 }
 
-static bool tidy_settings(struct pass *pass);
-static bool tidy_value(struct pass *pass, bool in_list);
+static bool rewrite_settings(struct pass *pass);
+static bool rewrite_value(struct pass *pass, bool in_list);
 
-static bool tidy_items(struct pass *pass) {
+static bool rewrite_items(struct pass *pass) {
     const struct token *token = &pass->scanner.token;
     for (int count = 0; !is_closer(token->kind); count++) {
         if (count == MAX_LIST_ITEMS)
             return REFUSE(pass, token, "a list of more than %d values", MAX_LIST_ITEMS);
         text_add(&pass->out->text, "%s", count ? "," : "");
-        if (!tidy_value(pass, true))
+        if (!rewrite_value(pass, true))
             return false;
         if (is_closer(token->kind) || token->kind == ';')
             break;
@@ -37,14 +37,15 @@ static bool tidy_items(struct pass *pass) {
     return true;
 }
 
-static bool tidy_brackets(struct pass *pass) {
+static bool rewrite_brackets(struct pass *pass) {
     const struct token opener = pass->scanner.token;
     bool is_group = opener.kind == '{';
     int closer = is_group ? '}' : opener.kind == '[' ? ']' : ')';
     if (++pass->depth > MAX_BRACKET_DEPTH)
         return REFUSE(pass, &opener, "brackets are nested more than %d deep", MAX_BRACKET_DEPTH);
     text_add(&pass->out->text, "%c", is_group ? '{' : '(');
-    if (!scanner_advance(&pass->scanner) || !(is_group ? tidy_settings(pass) : tidy_items(pass)))
+    if (!scanner_advance(&pass->scanner) ||
+        !(is_group ? rewrite_settings(pass) : rewrite_items(pass)))
         return false;
     if (pass->scanner.token.kind != closer)
         return REFUSE(pass, &opener, "this %c is never closed by %c", opener.kind, closer);
@@ -53,10 +54,10 @@ static bool tidy_brackets(struct pass *pass) {
     return scanner_advance(&pass->scanner);
 }
 
-static bool tidy_value(struct pass *pass, bool in_list) {
+static bool rewrite_value(struct pass *pass, bool in_list) {
     const struct token first = pass->scanner.token, *token = &pass->scanner.token;
     if (first.kind == '{' || first.kind == '[' || first.kind == '(')
-        return tidy_brackets(pass);
+        return rewrite_brackets(pass);
     if (first.kind == TOKEN_NAME)
         return REFUSE(pass, token, "a word or formula needs double quotes, as in \"%s\"",
                       first.spelling);
@@ -75,8 +76,8 @@ static bool tidy_value(struct pass *pass, bool in_list) {
     return true;
 }
 
-static bool tidy_name(struct pass *pass, const struct token *name) {
-    struct tidy_text *out = pass->out;
+static bool rewrite_name(struct pass *pass, const struct token *name) {
+    struct normal_form *out = pass->out;
     const char *dot = strchr(name->spelling, '.');
     if (name->kind == TOKEN_NUMBER)
         return REFUSE(pass, name,
@@ -92,21 +93,20 @@ static bool tidy_name(struct pass *pass, const struct token *name) {
     if (out->line_count == MAX_SETTINGS)
         return REFUSE(pass, name, "more than %d settings", MAX_SETTINGS);
 
-    out->names = arena_extend(out->text.arena, out->names, out->line_count, sizeof *name);
-    out->names[out->line_count] = *name;
+    ARENA_APPEND(out->text.arena, out->names, out->line_count, *name);
     char *key = arena_format(out->text.arena, "%s", name->spelling);
     make_lower_case(key);
     /* The prefix keeps names such as true and _a from meaning something else to libconfig. */
-    text_add(&out->text, "%sk%s=", out->line_count++ ? "\n" : "", key);
+    text_add(&out->text, "%sk%s=", out->line_count > 1 ? "\n" : "", key);
     return true;
 }
 
-static bool tidy_settings(struct pass *pass) {
+static bool rewrite_settings(struct pass *pass) {
     const struct token *token = &pass->scanner.token;
     while (!is_closer(token->kind)) {
         const struct token name = *token;
         bool is_separator = name.kind == ';' || name.kind == ',';
-        if ((!is_separator && !tidy_name(pass, &name)) || !scanner_advance(&pass->scanner))
+        if ((!is_separator && !rewrite_name(pass, &name)) || !scanner_advance(&pass->scanner))
             return false;
         if (is_separator)
             continue;
@@ -116,21 +116,21 @@ static bool tidy_settings(struct pass *pass) {
             return false;
         if (token->kind == TOKEN_NAME && token->position.line != name.position.line)
             return REFUSE(pass, &name, "a value is missing after %s =", name.spelling);
-        if (!tidy_value(pass, false))
+        if (!rewrite_value(pass, false))
             return false;
         text_add(&pass->out->text, ";");
     }
     return true;
 }
 
-bool tidy(struct arena *arena, struct position start, struct tidy_text *result,
-          struct error *error) {
-    *result = (struct tidy_text){.text.arena = arena};
+bool check_syntax(struct arena *arena, struct position start, struct normal_form *result,
+                  struct error *error) {
+    *result = (struct normal_form){.text.arena = arena};
     struct pass pass = {.scanner = {.arena = arena, .error = error, .files = {start}},
                         .out = result};
     pass.scanner.total_bytes = strlen(start.text);
     const struct token *token = &pass.scanner.token;
-    if (!scanner_advance(&pass.scanner) || !tidy_settings(&pass))
+    if (!scanner_advance(&pass.scanner) || !rewrite_settings(&pass))
         return false;
     if (token->kind != TOKEN_END)
         return REFUSE(&pass, token, "this %c closes nothing", token->kind);

@@ -5,11 +5,11 @@
 
 #include "case/scanner.h"
 
-struct tidy_text {
+struct normal_form {
     struct text text;
     struct token *names; /* the name that opens each line */
     int line_count;
 };
 
-bool tidy(struct arena *arena, struct position start, struct tidy_text *result,
-          struct error *error);
+bool check_syntax(struct arena *arena, struct position start, struct normal_form *result,
+                  struct error *error);

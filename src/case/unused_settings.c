@@ -1,22 +1,20 @@
-/* Settings that are unknown, or that the case would ignore. */
+#include "case/unused_settings.h"
+
 #include <string.h>
 #include <strings.h>
 
 #include "base/characters.h"
 #include "base/nearest.h"
-#include "case/source.h"
+#include "case/keys.h"
+#include "case/store.h"
 
 /* The model as far as it can be told before anything is checked. */
 static enum model_kind likely_model(const struct settings *settings) {
-    enum model_kind likely = MODEL_NAVIER_STOKES;
-    for (int i = 0; i < settings->count; i++) {
-        const struct setting *setting = &settings->items[i];
-        for (int model = 0; model < MODEL_COUNT; model++)
-            if (strcmp(setting->key, "model") == 0 && setting->value.count == 1 &&
-                strcasecmp(setting->value.items[0], model_name(model)) == 0)
-                likely = model;
-    }
-    return likely;
+    const struct setting *given = setting_in_force(settings, "model");
+    for (int model = 0; given && given->value.count == 1 && model < MODEL_COUNT; model++)
+        if (strcasecmp(given->value.items[0], model_name(model)) == 0)
+            return model;
+    return MODEL_NAVIER_STOKES;
 }
 
 bool check_known(const struct sim_case *sim, struct error *error) {
@@ -29,15 +27,13 @@ bool check_known(const struct sim_case *sim, struct error *error) {
         if (setting->is_group ? is_group : is_key)
             continue;
         if (is_key)
-            return FAIL(error, EXIT_BAD_INPUT, "%s: %s takes a value, not a group", setting->place,
-                        name);
+            return FAIL_AT(error, setting->place, "%s takes a value, not a group", name);
         if (is_group)
-            return FAIL(error, EXIT_BAD_INPUT, "%s: %s is a group of keys: write %s = { ... };",
-                        setting->place, name, name);
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "%s: unknown key %.200s; the nearest is %s (cfdsim --keys lists all)",
-                    setting->place, name,
-                    key_nearest(settings->arena, name, likely_model(settings)));
+            return FAIL_AT(error, setting->place, "%s is a group of keys: write %s = { ... };",
+                           name, name);
+        return FAIL_AT(error, setting->place,
+                       "unknown key %.200s; the nearest is %s (cfdsim --keys lists all)", name,
+                       key_nearest(settings->arena, name, likely_model(settings)));
     }
     return true;
 }
@@ -60,18 +56,18 @@ static bool check_idle(struct sim_case *sim, const struct setting *setting, stru
     struct arena *arena = &sim->source->arena;
     const struct key *key = key_find(setting->key);
     if (!is_for_model(key->models, sim->model))
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "%s: the model %s would ignore %s, which is for %s; the nearest key is %s",
-                    setting->place, model_name(sim->model), setting->key,
-                    models_text(arena, key->models), key_nearest(arena, setting->key, sim->model));
+        return FAIL_AT(error, setting->place,
+                       "the model %s would ignore %s, which is for %s; the nearest key is %s",
+                       model_name(sim->model), setting->key, models_text(arena, key->models),
+                       key_nearest(arena, setting->key, sim->model));
     if (repeats_default(sim, key, setting))
         return true;
     struct text conditions = {.arena = arena};
     for (; key->name; key++)
         if (key_matches(key, setting->key) && key->needs)
             text_add(&conditions, "%s%s", conditions.length ? " or " : "", key->needs->text);
-    return FAIL(error, EXIT_BAD_INPUT, "%s: %s would be ignored: it counts only where %s",
-                setting->place, setting->key, conditions.chars);
+    return FAIL_AT(error, setting->place, "%s would be ignored: it counts only where %s",
+                   setting->key, conditions.chars);
 }
 
 /* A constant that only --set names and no formula uses is most likely mistyped. */
@@ -87,8 +83,9 @@ static bool check_new_constant(const struct sim_case *sim, const struct constant
         if (setting->order == 0 && starts_with(setting->key, "constants."))
             nearest_offer(&nearest, setting->key);
     }
-    return REFUSE_KEY(sim, key, error, "the case has no constant \"%s\" and does not use one%s",
-                      constant->name, nearest_hint(settings->arena, &nearest));
+    return FAIL_AT(error, case_locate(sim, key),
+                   "the case has no constant \"%s\" and does not use one%s", constant->name,
+                   nearest_hint(settings->arena, &nearest));
 }
 
 bool check_all_used(struct sim_case *sim, struct error *error) {

@@ -1,7 +1,9 @@
-/* What is valid, but more often a slip than meant. */
+#include "case/warnings.h"
+
 #include <strings.h>
 
 #include "base/characters.h"
+#include "case/keys.h"
 #include "case/source.h"
 
 /* A setting that makes sense only if the axis has cells; or NULL. */
@@ -11,7 +13,7 @@ static const char *key_that_needs_axis(const struct sim_case *sim, int axis) {
     for (int i = 0; i < source->settings.count; i++) {
         const struct setting *setting = &source->settings.items[i];
         if (starts_with(setting->key, faces) && setting->value.count > 0 &&
-            setting == setting_in_force(sim, setting->key) &&
+            setting == setting_in_force(&sim->source->settings, setting->key) &&
             strcasecmp(setting->value.items[0], "periodic") != 0)
             return setting->key;
     }
@@ -19,24 +21,24 @@ static const char *key_that_needs_axis(const struct sim_case *sim, int axis) {
         const struct entry *entry = &source->entries[i];
         if (!entry->setting || !entry->key || entry->key->type != KEY_FIELD)
             continue;
-        const void *member = (const char *)sim + key_offset(entry->key, entry->face);
+        const void *member = key_member(sim, entry->key, entry->face);
         if (formula_uses_coordinate(*(struct formula *const *)member, axis))
             return entry->name;
     }
     return sim->forcing.gravity[axis] != 0 ? "forcing.gravity" : NULL;
 }
 
-static void doubt_missing_axis(const struct sim_case *sim, int axis, warning_printer *warn) {
+static void warn_of_missing_axis(const struct sim_case *sim, int axis, warning_printer *warn) {
     const char *name = axis_names[axis];
     const char *count = arena_format(&sim->source->arena, "grid.n%s", name);
-    const char *key = is_given(sim, count) ? NULL : key_that_needs_axis(sim, axis);
+    const char *key = is_given(sim->source, count) ? NULL : key_that_needs_axis(sim, axis);
     if (key)
         warn("%s: %s refers to %s, but without %s that axis is one periodic cell. Did you mean "
              "another axis? If not, set %s, to 1 or more",
              case_locate(sim, key), key, name, count, count);
 }
 
-static void doubt_averages(const struct sim_case *sim, warning_printer *warn) {
+static void warn_of_averages(const struct sim_case *sim, warning_printer *warn) {
     const char *place = case_locate(sim, "statistics.start");
     if (sim->statistics.start > sim->time.end)
         warn("%s: statistics.start = %g is after time.end = %g, so there will be no averages",
@@ -58,7 +60,7 @@ static void doubt_averages(const struct sim_case *sim, warning_printer *warn) {
 
 void case_warn_of_slips(const struct sim_case *sim, warning_printer *warn) {
     for (int axis = 0; axis < 3; axis++)
-        doubt_missing_axis(sim, axis, warn);
+        warn_of_missing_axis(sim, axis, warn);
     if (sim->statistics.has_averages)
-        doubt_averages(sim, warn);
+        warn_of_averages(sim, warn);
 }

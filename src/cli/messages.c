@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/version.h"
+#include "case/warnings.h"
 #include "io/claim.h"
 #include "io/console.h"
 #include "io/directory.h"

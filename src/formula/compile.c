@@ -59,21 +59,15 @@ static void refuse(struct parser *p, const char *at, const char *cause) {
     p->problem = arena_format(p->arena, "%s%s", cause, excerpt(p->arena, p->text, at));
 }
 
-static bool emit(struct parser *p, enum operation operation, int operands) {
-    program_append(p->arena, p->formula,
-                   (struct instruction){.operation = operation, .operands = operands});
-    return true;
-}
+#define EMIT(p, ...)                                                                               \
+    (program_append((p)->arena, (p)->formula, (struct instruction){__VA_ARGS__}), true)
 
-static bool emit_number(struct parser *p, double number) {
-    program_append(p->arena, p->formula, (struct instruction){.number = number});
-    return true;
+static bool emit(struct parser *p, enum operation operation, int operands) {
+    return EMIT(p, .operation = operation, .operands = operands);
 }
 
 static bool emit_call(struct parser *p, const struct function *f) {
-    struct instruction call = {.operation = OP_CALL, .operands = f->of_one ? 1 : 2, .function = f};
-    program_append(p->arena, p->formula, call);
-    return true;
+    return EMIT(p, .operation = OP_CALL, .operands = f->of_one ? 1 : 2, .function = f);
 }
 
 static void advance(struct parser *p, size_t length) {
@@ -87,6 +81,22 @@ static bool accept(struct parser *p, const char *symbol) {
         *symbol == '-' ? minus_length(p->at) : starts_with(p->at, symbol) * strlen(symbol);
     advance(p, length);
     return length > 0;
+}
+
+/* How a formula says what this word does in Python or Fortran; NULL for any other word. */
+static const char *advice_on_word(const char *word) {
+    static const char choice[] = "write a choice as condition ? a : b";
+    static const char no_module[] = "write pi and the functions without a module in front";
+    static const char *const advice[][2] = {
+        {"and", "write && for and"}, {"or", "write || for or"},
+        {"not", "write ! for not"},  {"if", choice},
+        {"where", choice},           {"np", no_module},
+        {"numpy", no_module},        {"math", no_module},
+    };
+    for (size_t i = 0; i < sizeof advice / sizeof *advice; i++)
+        if (strcasecmp(word, advice[i][0]) == 0)
+            return advice[i][1];
+    return NULL;
 }
 
 /* Names what stands where an operator or the end should. */
@@ -125,19 +135,18 @@ static const struct function *find_function(const char *name) {
 }
 
 static bool parse_call(struct parser *p, const char *start, const char *name) {
-    static const struct function noise = {.name = "noise"};
-    const struct function *f = strcasecmp(name, noise.name) == 0 ? &noise : find_function(name);
+    const struct function *f = find_function(name);
     if (!f && advice_on_word(name))
         return REFUSE(p, start, "unknown function \"%s\"; %s", name, advice_on_word(name));
     if (!f) {
         struct nearest nearest = {.typed = name};
-        nearest_offer(&nearest, noise.name);
         for (f = formula_functions; f->name; f++)
             nearest_offer(&nearest, f->name);
         return REFUSE(p, start, "unknown function \"%.64s\"%s", name,
                       nearest_hint(p->arena, &nearest));
     }
-    if (f == &noise && !p->scope->grid)
+    bool is_noise = !f->of_one && !f->of_two;
+    if (is_noise && !p->scope->grid)
         return refuse_position(p, start, name);
 
     const char *opening = p->at;
@@ -146,7 +155,7 @@ static bool parse_call(struct parser *p, const char *start, const char *name) {
     for (bool more = *p->at != ')'; more; more = accept(p, ",")) {
         if (!parse_choice(p))
             return false;
-        if (++count >= wanted && f != &noise)
+        if (++count >= wanted && !is_noise)
             emit_call(p, f);
     }
     if (!parse_closing(p, opening))
@@ -154,15 +163,11 @@ static bool parse_call(struct parser *p, const char *start, const char *name) {
     if (count < wanted || (count > wanted && !f->takes_more))
         return REFUSE(p, start, "%s takes %s, not %d", f->name,
                       wanted == 1 ? "1 argument" : "2 arguments", count);
-    if (f == &noise)
-        program_append(
-            p->arena, p->formula,
-            (struct instruction){.operation = OP_NOISE, .operands = 1, .axes = ALL_AXES});
-    return true;
+    return !is_noise || EMIT(p, .operation = OP_NOISE, .operands = 1, .axes = ALL_AXES);
 }
 
 static bool refuse_name(struct parser *p, const char *start, const char *name) {
-    if (find_function(name) || strcasecmp(name, "noise") == 0)
+    if (find_function(name))
         return REFUSE(p, start, "%s is a function: write %s(...)", name, name);
     const char *advice = advice_on_word(name);
     if (strcasecmp(name, "e") == 0)
@@ -190,21 +195,19 @@ static bool parse_name(struct parser *p) {
         struct constant *constant = &p->scope->constants[i];
         if (strcasecmp(name, constant->name) == 0) {
             constant->used = true;
-            return emit_number(p, constant->value);
+            return EMIT(p, .number = constant->value);
         }
     }
     int index = built_in_index(name);
     if (index < 0)
         return refuse_name(p, start, name);
     if (index == NAME_PI)
-        return emit_number(p, M_PI);
+        return EMIT(p, .number = M_PI);
     if (!p->scope->grid)
         return refuse_position(p, start, name);
     if (index >= NAME_LX)
-        return emit_number(p, p->scope->grid->length[index - NAME_LX]);
-    program_append(p->arena, p->formula,
-                   (struct instruction){.operation = OP_X + index, .axes = 1U << index});
-    return true;
+        return EMIT(p, .number = p->scope->grid->length[index - NAME_LX]);
+    return EMIT(p, .operation = OP_X + index, .axes = 1U << index);
 }
 
 static bool parse_number(struct parser *p) {
@@ -214,7 +217,7 @@ static bool parse_number(struct parser *p) {
     if (!isfinite(number))
         return REFUSE(p, start, "this number is too large");
     advance(p, length);
-    return emit_number(p, number);
+    return EMIT(p, .number = number);
 }
 
 static bool parse_operand(struct parser *p) {

@@ -31,7 +31,8 @@ static double sech(double a) {
 
 // clang-format off
 const struct function formula_functions[] = {
-    OF_TWO(pow), /* first, where ^ finds it */
+    {.name = "noise"}, /* of the cell, so an operation of its own */
+    OF_TWO(pow),
     OF_ONE(sin), OF_ONE(cos), OF_ONE(tan), OF_ONE(asin), OF_ONE(acos), OF_ONE(atan), OF_TWO(atan2),
     OF_ONE(sinh), OF_ONE(cosh), OF_ONE(tanh), OF_ONE(asinh), OF_ONE(acosh), OF_ONE(atanh),
     OF_ONE(exp), OF_ONE(exp2), OF_ONE(expm1), OF_ONE(log), OF_ONE(log2), OF_ONE(log10),
@@ -80,8 +81,8 @@ void program_apply(const struct instruction *instruction, int count, double *res
 
 void program_append(struct arena *arena, struct formula *formula, struct instruction instruction) {
     const struct instruction *code = formula->code;
-    if (instruction.function == formula_functions && !code[formula->length - 1].axes &&
-        code[formula->length - 1].number == 2) {
+    if (instruction.function && instruction.function->of_two == pow &&
+        !code[formula->length - 1].axes && code[formula->length - 1].number == 2) {
         formula->length--;
         instruction = (struct instruction){.operation = OP_SQUARE, .operands = 1};
     }

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "case/field_checks.h"
 #include "case/sample.h"
 #include "initial/fields.h"
 #include "initial/file.h"

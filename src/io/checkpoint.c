@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/version.h"
+#include "case/load.h"
 #include "io/checksum.h"
 #include "io/directory.h"
 #include "io/h5_read.h"

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "case/differences.h"
+#include "case/load.h"
 #include "io/console.h"
 #include "io/directory.h"
 #include "io/summary.h"

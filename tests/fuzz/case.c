@@ -3,7 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "case/differences.h"
 #include "case/encoding.h"
+#include "case/field_checks.h"
+#include "case/load.h"
 #include "case/sample.h"
 
 enum { MAX_OVERRIDES = 4 };

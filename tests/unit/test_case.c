@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "case/differences.h"
+#include "case/load.h"
 #include "case/sample.h"
 
 static const char channel[] =

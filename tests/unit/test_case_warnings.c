@@ -7,6 +7,8 @@
 #include <string.h>
 
 #include "case/case.h"
+#include "case/load.h"
+#include "case/warnings.h"
 
 /* A box in the x-y plane. What follows it stands on line 2. */
 #define PLANE                                                                                      \

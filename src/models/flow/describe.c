@@ -7,7 +7,7 @@
 static double signal_per_rt(const struct sim_case *sim) {
     if (sim->scheme.flux != FLUX_CHARACTERISTIC)
         return sim->gas.gamma;
-    int points = sim->scheme.quadrature_points;
+    int points = (int)sim->scheme.quadrature_points;
     double nodes[MAX_QUADRATURE_POINTS], weights[MAX_QUADRATURE_POINTS];
     gauss_hermite(points, nodes, weights);
     double fastest = (points == 2 ? 2 : 1) * nodes[points - 1];
@@ -107,7 +107,7 @@ static struct boundary describe_boundary(const struct sim_case *sim, const struc
 struct quadrature_rule flow_quadrature_rule(const struct sim_case *sim) {
     double nodes[MAX_QUADRATURE_POINTS], weights[MAX_QUADRATURE_POINTS];
     double rounding = sqrt(sim->gas.gamma / 8);
-    struct quadrature_rule rule = {.points = sim->scheme.quadrature_points,
+    struct quadrature_rule rule = {.points = (int)sim->scheme.quadrature_points,
                                    .rounding = (real)rounding,
                                    .inverse_rounding = (real)(1 / rounding)};
     gauss_hermite(rule.points, nodes, weights);

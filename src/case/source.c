@@ -1,8 +1,18 @@
-/* The resolved case. Values keep the user's text, which reads back to the same bits and still
- * follows the constants. */
+#include "case/source.h"
+
 #include <string.h>
 
-#include "case/source.h"
+const struct entry *entry_find(const struct case_source *source, const char *name) {
+    for (int i = 0; i < source->entry_count; i++)
+        if (strcmp(source->entries[i].name, name) == 0)
+            return &source->entries[i];
+    return NULL;
+}
+
+bool is_given(const struct case_source *source, const char *name) {
+    const struct entry *entry = entry_find(source, name);
+    return entry && entry->setting;
+}
 
 /* How many groups two dotted keys are both in. */
 static int shared_groups(const char *a, const char *b) {
@@ -17,8 +27,7 @@ static void close_groups(struct text *text, int *depth, int target) {
         text_add(text, "%*s};\n", 4 * --*depth, "");
 }
 
-const char *write_resolved(const struct sim_case *sim) {
-    struct case_source *source = sim->source;
+const char *write_resolved(struct case_source *source) {
     struct text text = {.arena = &source->arena};
     text_add(&text, "# The resolved case, with defaults and --set filled in.\n");
     int depth = 0;
@@ -33,7 +42,7 @@ const char *write_resolved(const struct sim_case *sim) {
             part += length + 1;
         }
         text_add(&text, "%*s%s = %s;\n", 4 * depth, "", part,
-                 value_text(text.arena, &entry->value, entry->key && key_is_path(entry->key)));
+                 value_text(text.arena, &entry->value, entry->is_path));
     }
     close_groups(&text, &depth, 0);
     return text.chars;
