@@ -29,7 +29,8 @@ CUDA_OPTIONS = -std=c++17 $(DEFINES) -Icuda $(GENCODE) -Xcompiler -Wall,-Wextra 
 
 # Only src/parallel/mpi/ sees MPI, so switching it on or off recompiles nothing else.
 LINK = $(if $(filter 1,$(MPI)),$(MPICC),$(CC)) -fopenmp -pthread $(SANITIZERS) $(LDFLAGS)
-LIBRARIES = $(CONFIG_LIBS) $(HDF5_LIBS) $(if $(filter 1,$(CUDA)),$(CUDA_LIBS)) -ldl -lrt -lm $(LDLIBS)
+LIBRARIES = $(CONFIG_LIBS) $(HDF5_LIBS) $(ICONV_LIBS) $(if $(filter 1,$(CUDA)),$(CUDA_LIBS)) \
+	-ldl -lrt -lm $(LDLIBS)
 
 PRECISION_SOURCES := $(wildcard src/models/*/*.c src/models/*/*/*.c src/cpu/*/*.c)
 PLAIN_SOURCES := $(filter-out src/main.c $(PRECISION_SOURCES),$(wildcard src/*/*.c))

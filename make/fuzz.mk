@@ -12,7 +12,7 @@ $(BUILD)/fuzz/%: tests/fuzz/%.c $(FUZZ_SOURCES) $(wildcard src/case/*.h src/form
 	@mkdir -p $@.corpus
 	$(QUIET)$(FUZZ_CC) -std=c11 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 		-fno-sanitize-coverage=trace-cmp $(DEFINES) $(CONFIG_CFLAGS) $(filter %.c,$^) -o $@ \
-		$(CONFIG_LIBS) -lm
+		$(CONFIG_LIBS) $(ICONV_LIBS) -lm
 
 .PHONY: fuzz $(FUZZ_TARGETS)
 ## fuzz: run each libFuzzer target for FUZZ_SECONDS (needs clang)

@@ -21,6 +21,9 @@ CONFIG_CFLAGS ?= $(call package,--cflags,libconfig)
 CONFIG_LIBS ?= $(call package,--libs,libconfig,-lconfig)
 HDF5_CFLAGS ?= $(call package,--cflags,hdf5-serial hdf5)
 HDF5_LIBS ?= -lhdf5_hl $(call package,--libs,hdf5-serial hdf5,-lhdf5)
+# The iconv.h of GNU libiconv, which conda installs beside HDF5's headers, hides the C library's.
+ICONV_LIBS ?= $(shell $(CC) $(LIBRARY_CFLAGS) $(CPPFLAGS) -include iconv.h -E - </dev/null 2>&1 | \
+	grep -q libiconv_open && echo -liconv)
 CMOCKA_CFLAGS ?= $(call package,--cflags,cmocka)
 CMOCKA_LIBS ?= $(call package,--libs,cmocka,-lcmocka)
 
