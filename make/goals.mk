@@ -41,5 +41,5 @@ help: export SETTINGS_TEXT = $(SETTINGS_HELP)
 help:
 	@echo "Targets:"
 	@cat $(filter make/%.mk,$(MAKEFILE_LIST)) | sed -n 's/^## \([a-z-]*\): /\1\t/p' | \
-		awk -F'\t' '{ printf "  %-10s %s\n", $$1, $$2 }'
+		awk -F'\t' '{ printf "  %-14s %s\n", $$1, $$2 }'
 	@echo "$$SETTINGS_TEXT"

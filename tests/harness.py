@@ -23,10 +23,10 @@ def environment(extra=None):
     return {**os.environ, **ENVIRONMENT, **(extra or {})}
 
 
-def cfdsim(*arguments, env=None, prefix=(), timeout=300, **options):
+def cfdsim(*arguments, env=None, prefix=(), timeout=300, binary=BINARY, **options):
     """Runs the binary, perhaps under another program, and returns the finished process."""
     return subprocess.run(
-        [*prefix, BINARY, *map(str, arguments)],
+        [*prefix, binary, *map(str, arguments)],
         capture_output=True,
         text=True,
         errors="replace",
