@@ -13,7 +13,7 @@ DIST_DIR ?= .
 install: $(BINARY)
 	mkdir -p '$(INSTALL_ROOT)/bin' '$(SHARE)'
 	install -m 755 $(BINARY) '$(INSTALL_ROOT)/bin/cfdsim'
-	tar -cf - --mode=a+rX --exclude=__pycache__ --exclude=install-deps.sh \
+	tar -cf - --mode=a+rX --exclude=__pycache__ --exclude=install-deps.sh --exclude=checks \
 		$(wildcard configs scripts docs README.md) | tar -xf - --no-same-owner -C '$(SHARE)'
 
 ## uninstall: remove those again

@@ -271,6 +271,12 @@ template <class T, bool VISCOUS> struct Column {
     }
 };
 
+// Two blocks share an H100's multiprocessor, which keeps 1 KiB for each. Small cards take one.
+constexpr bool IS_ENLARGED = GHOSTS - FLUX_REACH + CFDSIM_MORE_VARIABLES > 0;
+constexpr size_t KIB = 1024;
+static_assert(IS_ENLARGED || 2 * (Column<VolumeTile, true>::SHARED_BYTES + KIB) <= 228 * KIB);
+static_assert(IS_ENLARGED || Column<SmallVolumeTile, true>::SHARED_BYTES + KIB <= 99 * KIB);
+
 // Registers for each thread: the fewest with which the kernel does not spill.
 constexpr int REGISTERS = CFDSIM_SINGLE ? 64 : 128;
 
