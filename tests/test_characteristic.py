@@ -22,6 +22,7 @@ from flow_cases import (
     quadrature,
 )
 from harness import CONFIGS
+from shock_reference import FourShocks
 from test_flow_shocks import SOD, density_error, tube
 
 SHIPPED = CONFIGS / "characteristic.cfg"
@@ -99,21 +100,21 @@ def test_isentropic_vortex(run, points, known):
 
 
 @pytest.mark.parametrize(
-    ("settings", "errors", "shocks"),
+    ("settings", "errors"),
     [
-        (traced(2), [3.09, 1.67, 0.93], [0.8507, 0.8506, 0.8505]),
-        (traced(2) | SINGLE, [3.09, 1.67, 0.93], [0.8507, 0.8506, 0.8505]),
-        (traced(3), [2.75, 1.50, 0.85], [0.8508, 0.8506, 0.8506]),
-        (traced(4), [2.95, 1.60, 0.90], [0.8508, 0.8506, 0.8505]),
-        (traced(8), [2.99, 1.63, 0.92], [0.8510, 0.8507, 0.8506]),
+        (traced(2), [3.09, 1.67, 0.93]),
+        (traced(2) | SINGLE, [3.09, 1.67, 0.93]),
+        (traced(3), [2.75, 1.50, 0.85]),
+        (traced(4), [2.95, 1.60, 0.90]),
+        (traced(8), [2.99, 1.63, 0.92]),
     ],
 )
-def test_sod(run, settings, errors, shocks):
-    for cells, error, shock in zip((200, 400, 800), errors, shocks, strict=True):
+def test_sod(run, settings, errors):
+    for cells, error in zip((200, 400, 800), errors, strict=True):
         result = run(FLOW, settings | tube(*SOD, 0.2, cells))
         assert 1e3 * density_error(result, *SOD) == pytest.approx(error, rel=0.15)
         found = crossing(profile(result, "x"), profile(result, "rho"), (0.26557 + 0.125) / 2)
-        assert found == pytest.approx(shock, abs=0.5 / cells)
+        assert found == pytest.approx(0.85043, abs=0.5 / cells)
     # The exact variation is 1.855. Two points would ring behind the fan without the rounding.
     assert np.abs(np.diff(profile(result, "u"))).sum() < 1.9
 
@@ -146,31 +147,28 @@ def test_hard_tubes_stay_positive(run, name, points):
     assert history["min_rho"].min() > 0 and history["min_p"].min() > 0
 
 
-# The case, its mean density, and the mean of the densities on both sides of the top row's shock.
-LAX_LIU = {
-    3: (CONFIGS / "riemann_2d.cfg", 0.9362, (0.5323 + 1.5) / 2),
-    4: (SHIPPED, 1.2172, (0.5065 + 1.1) / 2),
-}
+LAX_LIU = {3: CONFIGS / "riemann_2d.cfg", 4: SHIPPED}
 
 
+# The peaks are this scheme's own, to show a change.
 @pytest.mark.parametrize(
-    ("number", "points", "precision", "peak", "shock"),
+    ("number", "points", "precision", "peak"),
     [
-        (3, 2, "double", 1.687, 0.3000),
-        (3, 3, "double", 1.705, 0.3003),
-        (4, 2, "double", 1.983, 0.3084),
-        (4, 4, "single", 1.985, 0.3087),
+        (3, 2, "double", 1.687),
+        (3, 3, "double", 1.705),
+        (4, 2, "double", 1.983),
+        (4, 4, "single", 1.985),
     ],
 )
-def test_lax_liu(run, number, points, precision, peak, shock):
-    case, mean, level = LAX_LIU[number]
+def test_lax_liu(run, number, points, precision, peak):
     settings = grid(x=200, y=200) | {"precision": precision, "time.cfl": 0.8}
     settings |= {"output.interval": 0, "output.fields": "rho"}
-    last = run(case, traced(points) | settings).snapshot()
-    rho = last["rho"][0]
-    assert rho.mean(dtype=float) == pytest.approx(mean, abs=1e-4)
+    last = run(LAX_LIU[number], traced(points) | settings).snapshot()
+    rho, exact = last["rho"][0], FourShocks(number, last["time"])
+    assert rho.mean(dtype=float) == pytest.approx(exact.mass, abs=1e-4)
     assert rho.max() == pytest.approx(peak, rel=0.01)
-    assert crossing(last["x"], rho[-1], level) == pytest.approx(shock, abs=0.5 / 200)
+    shock = crossing(last["x"], rho[-1], exact.top_level)
+    assert shock == pytest.approx(exact.top_shock, abs=0.5 / 200)
     assert_close(rho, rho.T, 1e-12 if precision == "double" else 1e-5)
 
 
@@ -181,8 +179,9 @@ def test_shipped_case_runs_beyond_the_limit(run, device):
     assert (result.summary["steps"], result.summary["time"]) == (cells, 0.25)
     last = result.snapshot()
     assert last["rho"].max() == pytest.approx(peak, rel=0.01)
-    shock = crossing(last["x"], last["rho"][0, -1], LAX_LIU[4][2])
-    assert shock == pytest.approx(0.3090, abs=0.5 / cells)
+    exact = FourShocks(4, 0.25)
+    shock = crossing(last["x"], last["rho"][0, -1], exact.top_level)
+    assert shock == pytest.approx(exact.top_shock, abs=0.5 / cells)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from small_cases import CASES, CHANNEL
@@ -33,7 +34,12 @@ def test_the_first_step_and_its_limit(run):
 
 
 def test_a_bad_case_fails_the_check(run):
-    run(CHANNEL, {"initial.rho": "z"}, flags=CHECK, expect=2)
+    result = run(CHANNEL, {"initial.rho": "z"}, flags=CHECK, expect=2)
+    # The first cell's centre, from the stretching's formula.
+    z = np.tanh(-0.9 * 1.2) / np.tanh(1.2)
+    named = re.search(r"--set initial.rho: .* is (\S+) .*positive", result.process.stderr)
+    assert float(named[1]) == pytest.approx(z, abs=1e-4), result.process.stderr
+    assert not result.directory.exists()
 
 
 @pytest.mark.parametrize("flags", [CHECK, ["--quiet"]])

@@ -66,7 +66,9 @@ def test_auto_says_why_it_takes_the_cpu_and_gpu_never_falls_back(run):
     automatic = run(CHANNEL, device="auto", env=hidden)
     assert re.search(r"CPU .*, because \w+", automatic.process.stdout)
     assert automatic.summary["device"] == "cpu"
-    assert not run(CHANNEL, device="gpu", env=hidden, expect=5).directory.exists()
+    refused = run(CHANNEL, device="gpu", env=hidden, expect=5)
+    assert re.search("without CUDA|no NVIDIA driver|no GPU is visible", refused.process.stderr)
+    assert not refused.directory.exists()
 
 
 def test_quiet_prints_only_warnings(run):

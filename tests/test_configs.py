@@ -1,11 +1,14 @@
-"""Every shipped case runs."""
+"""Every shipped case runs, and does what theory says of it."""
 
 import re
 
 import numpy as np
 import pytest
 
+from flow_cases import assert_close, profile
 from harness import CONFIGS
+from shock_reference import FourShocks
+from test_flow_shocks import SOD, density_error
 
 MOST_CELLS = 48  # along an axis of a 3-D case
 
@@ -15,11 +18,137 @@ def smaller_grid(case):
     return {f"grid.{name}": MOST_CELLS for name in counts} if len(counts) == 3 else {}
 
 
-@pytest.mark.parametrize("case", sorted(CONFIGS.glob("*.cfg")), ids=lambda case: case.stem)
-def test_shipped_case_takes_a_few_steps(run, case):
-    result = run(case, smaller_grid(case) | {"time.steps": 6})
-    assert (result.summary["status"], result.summary["steps"]) == ("finished", 6)
-    assert ("warning" in result.process.stderr) == ("cfdsim warns" in case.read_text())
+def coordinates(snapshot):
+    return snapshot["x"], snapshot["y"][:, None], snapshot["z"][:, None, None]
+
+
+def advection(result):
+    """u_t = -u u_x less the filter's share, and likewise w along z, over one short step."""
     first, last = result.snapshot(0), result.snapshot()
-    assert all(np.isfinite(values).all() for values in last.values())
-    assert any(values.ndim == 3 and (values != first[name]).any() for name, values in last.items())
+    x, _, z = coordinates(first)
+    k, unfrozen = 2 * np.pi / (1000 * MOST_CELLS), (slice(4, -4),) * 3
+    damping = 0.06 * 16 * np.sin(np.pi / MOST_CELLS) ** 4
+    for name, height, phase in (("u", 3, k * x), ("w", -3, k * z)):
+        exact = -height * (first[name] * k * np.cos(phase) + damping * np.sin(phase))
+        change = last[name] - first[name]
+        assert_close(1e3 * change[unfrozen], 1e3 * exact[unfrozen], 0.005, name)
+
+
+def channel(wall_density, reynolds):
+    def check(result):
+        """The laminar profile has du/dz = 3 at the walls. Mass and flow rate are held at 1."""
+        history = result.history
+        assert history["re_tau"][0] == pytest.approx((3 * wall_density * reynolds) ** 0.5, rel=0.02)
+        assert history["mass"][0] == pytest.approx(1, abs=2e-3)
+        assert_close(history["mass"], history["mass"][0], 1e-13)
+        assert history["momentum_x"][-1] / history["mass"][-1] == pytest.approx(1, abs=1e-4)
+
+    return check
+
+
+def four_shocks(number):
+    def check(result):
+        rho = result.snapshot()["rho"][0].astype(float)
+        assert rho.mean() == pytest.approx(
+            FourShocks(number, result.summary["time"]).mass, abs=2e-6
+        )
+        assert_close(rho, rho.T, 1e-5)
+
+    return check
+
+
+def couette(result):
+    z = profile(result, "z")
+    assert_close(profile(result, "u"), z, 1e-6)
+    assert_close(profile(result, "T"), 1 + 0.1 * z * (1 - z), 0.1 / 32**2 / 4)
+
+
+def density_current(result):
+    """The pressure is that of the air at rest, so the bubble starts to fall at g T'/T."""
+    last = result.snapshot()
+    x, _, z = coordinates(last)
+    cooling = 7.5 * (1 + np.cos(np.pi * np.minimum(1, np.hypot(x / 4000, (z - 3000) / 2000))))
+    acceleration = -9.81 * cooling / (300 - 9.81 / (3.5 * 287) * z)
+    assert_close(last["w"] / last["time"], acceleration, 0.003)
+
+
+def jet(result):
+    """The core has the inflow's speed, but for the sound in the box, which has a front."""
+    last = result.snapshot()
+    assert last["u"][48, 0, :8] == pytest.approx(0.5, rel=0.05)
+    assert_close(last["u"], last["u"][::-1], 1e-12)
+    ahead_of_sound = last["x"] > (1 + 0.05 + 0.2) * last["time"] + 1
+    assert_close(last["u"][..., ahead_of_sound], 0.05, 1e-6)
+
+
+def shu_osher(result):
+    """Mass and momentum grow by what flows in, less the pressure ahead of the shock."""
+    rho, u, p = 3.857143, 2.629369, 10.33333
+    first, last = result.snapshot(0), result.snapshot()
+    for power, flux in enumerate((rho * u, rho * u**2 + p - 1)):
+        gain = last["rho"] * last["u"] ** power - first["rho"] * first["u"] ** power
+        assert gain[..., last["x"] < 0].sum() / 160 == pytest.approx(flux * last["time"], rel=1e-6)
+
+
+def sod(result):
+    """Less than the error of moving the contact and the shock by two cells."""
+    assert density_error(result, *SOD) < 2 / 400 * (0.42632 - 0.125)
+
+
+def string(result):
+    """d'Alembert's solution."""
+    s, t = profile(result, "x") - 5, result.summary["time"]
+    assert_close(
+        profile(result, "u"), (np.exp(-((s - t) ** 2)) + np.exp(-((s + t) ** 2))) / 2, 1e-6
+    )
+
+
+def taylor_green(result):
+    """The first term of Taylor and Green's series for w, and the dissipation of the first state."""
+    last = result.snapshot()
+    x, y, z = coordinates(last)
+    assert_close(
+        8 * last["w"] / last["time"], (np.cos(2 * x) + np.cos(2 * y)) * np.sin(2 * z), 0.01
+    )
+    assert result.history["dissipation"] == pytest.approx(0.75 / 1600, rel=0.01)
+
+
+def wave_layers(result):
+    """The whole pulse moves to the right, at 1/2."""
+    s = profile(result, "x") - 7 - result.summary["time"] / 2
+    assert_close(profile(result, "u"), (s**2 - 1) * np.exp(-(s**2) / 2), 1e-7)
+
+
+# The steps to take, or None for all, and the check.
+CHECKS = {
+    "advection": (1, advection),
+    "channel": (6, channel(1.3, 3000)),
+    "channel_dns": (6, channel(1.3, 3000)),
+    "channel_mach1.7": (6, channel(1.35, 4500 * 0.9883)),
+    "channel_mach3": (6, channel(1.92, 7500 * 0.9778)),
+    "characteristic": (6, four_shocks(4)),
+    "couette": (None, couette),
+    "density_current": (2, density_current),
+    "jet": (400, jet),
+    "riemann_2d": (6, four_shocks(3)),
+    "shu_osher": (200, shu_osher),
+    "sod": (None, sod),
+    "string": (20_000, string),
+    "taylor_green": (2, taylor_green),
+    "wave_layers": (200, wave_layers),
+}
+
+
+@pytest.mark.parametrize("case", sorted(CONFIGS.glob("*.cfg")), ids=lambda case: case.stem)
+def test_shipped_case(run, case):
+    steps, check = CHECKS[case.stem]
+    result = run(case, smaller_grid(case) | ({"time.steps": steps} if steps else {}))
+    assert result.summary["status"] == "finished" and steps in (None, result.summary["steps"])
+    assert ("warning" in result.process.stderr) == ("cfdsim warns" in case.read_text())
+    assert all(np.isfinite(values).all() for values in result.snapshot().values())
+    check(result)
+
+
+def test_each_case_is_listed():
+    listed = re.findall(r"^\| \[(.*?)\.cfg\]", (CONFIGS / "README.md").read_text(), re.M)
+    assert sorted(listed) == sorted(case.stem for case in CONFIGS.glob("*.cfg"))

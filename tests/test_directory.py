@@ -44,7 +44,8 @@ def test_resume_completes_an_overwrite_that_was_broken_off(run, name):
     directory = run(WAVE, {"time.end": 2, "output.probes": "1,0.5,0"}).directory
     (directory / name).unlink()
     (directory / name).mkdir()  # The clearing ends here, as if it were killed.
-    run(CHANNEL, flags=["--overwrite"], into=directory, expect=4)
+    broken = run(CHANNEL, flags=["--overwrite"], into=directory, expect=4)
+    assert f"{name}: Is a directory" in broken.process.stderr
     (directory / name).rmdir()
     resumed, straight = run(CHANNEL, flags=RESUME, into=directory), run(CHANNEL)
     assert_same_results(resumed, straight)

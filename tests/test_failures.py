@@ -70,6 +70,7 @@ def test_too_little_memory_is_found_before_any_work(run, device, model):
 
 def test_a_bad_initial_state_writes_nothing(run):
     result = run(CHANNEL, {"initial.rho": "x > 3.5 && z > 0.8 ? -1 : 1"}, expect=2)
+    assert "initial.rho is -1 in cell (7, 0, 8)" in result.process.stderr
     assert not result.directory.exists()
 
 

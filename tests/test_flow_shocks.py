@@ -1,9 +1,12 @@
 """Shocks, contacts and rarefactions. An error may exceed its known value by 15%."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
-from flow_cases import FLOW, assert_close, ends, grid, profile, quadrature
+import shock_reference
+from flow_cases import FLOW, assert_close, ends, grid, orders, profile, quadrature
 from harness import CONFIGS
 from validation import exact_riemann
 
@@ -109,29 +112,54 @@ def test_point_blast_has_sedovs_radius(run, flux, ambient):
     assert front == pytest.approx(1.004 * energy**0.25 * 0.08**0.5, abs=1.5 / 48)
 
 
+def distance_from(reference, result):
+    """The mean difference in density."""
+    return np.abs(profile(result, "rho") - np.interp(profile(result, "x"), *reference)).mean()
+
+
+def test_the_lagrangian_solver_gives_sods_solution():
+    rho, u, p = (partial(np.interp, xp=[0.5, 0.5001], fp=pair) for pair in zip(*SOD, strict=True))
+    x, ours = shock_reference.lagrangian_density(np.linspace(0, 1, 1001), rho, u, p, 0.2)
+    assert np.abs(ours - exact_riemann.density(*SOD, (x - 0.5) / 0.2)).mean() < 1e-3
+
+
 def test_woodward_colella_blasts(run):
     initial = {"initial.rho": 1, "initial.p": "x < 0.1 ? 1000 : x < 0.9 ? 0.01 : 100"}
-    result = run(FLOW, grid(x=800) | ends(x="slip") | initial | {"time.end": 0.038})
-    rho = profile(result, "rho")
-    assert rho.max() == pytest.approx(6.04, abs=0.05)
-    assert profile(result, "x")[rho.argmax()] == pytest.approx(0.778, abs=0.002)
-    assert_close(result.history["mass"], 1, 1e-13)
+    settings = ends(x="slip") | initial | {"time.end": 0.038}
+    coarse, fine = (run(FLOW, grid(x=cells) | settings) for cells in (800, 1600))
+    x, exact = reference = shock_reference.woodward_colella()
+    assert orders([distance_from(reference, result) for result in (coarse, fine)]) > 2 / 3
+    peak = np.argmax(exact * (x > 0.77))  # the reference overshoots at the contact just before
+    assert profile(fine, "rho").max() == pytest.approx(exact[peak], rel=0.02)
+    place = profile(coarse, "x")[profile(coarse, "rho").argmax()]
+    assert place == pytest.approx(x[peak], abs=0.002)
+    assert_close(fine.history["mass"], 1, 1e-13)
 
 
-@pytest.mark.parametrize(("cells", "low", "high"), [(400, 3.50, 4.29), (3200, 3.02, 4.68)])
-def test_shu_osher(run, cells, low, high):
-    result = run(CONFIGS / "shu_osher.cfg", {"grid.nx": cells, "output.interval": 0})
-    x, rho = profile(result, "x"), profile(result, "rho")
-    waves = rho[(x > 0.8) & (x < 2.2)]
-    assert (waves.min(), waves.max()) == pytest.approx((low, high), abs=0.05)
-    assert x[rho > 2].max() == pytest.approx(2.396, abs=10 / cells + 0.002)
+def test_shu_osher(run):
+    def waves_and_shock(x, rho):
+        waves = rho[(x > 0.8) & (x < 2.2)]
+        return (waves.min(), waves.max()), x[rho > 2].max()
+
+    reference = shock_reference.shu_osher()
+    exact_waves, exact_shock = waves_and_shock(*reference)
+    errors = []
+    for cells in (400, 800, 1600, 3200):
+        result = run(CONFIGS / "shu_osher.cfg", {"grid.nx": cells, "output.interval": 0})
+        waves, shock = waves_and_shock(profile(result, "x"), profile(result, "rho"))
+        assert shock == pytest.approx(exact_shock, abs=10 / cells + 0.002)
+        errors.append(distance_from(reference, result))
+    assert waves == pytest.approx(exact_waves, abs=0.02)
+    assert orders(errors).min() > 0.9  # a shock allows the first order
 
 
 def test_lax_liu_3(run):
     settings = {"grid.nx": 200, "grid.ny": 200, "output.interval": 0}
     snapshot = run(CONFIGS / "riemann_2d.cfg", settings).snapshot()
-    rho = snapshot["rho"][0]
-    assert rho.mean() == pytest.approx(0.93623, abs=1e-4)
-    assert rho.max() == pytest.approx(1.78, abs=0.02)
+    rho, exact = snapshot["rho"][0], shock_reference.FourShocks(3, 0.3)
+    assert rho.mean() == pytest.approx(exact.mass, abs=1e-4)
+    top_shock = snapshot["x"][rho[-1] > exact.top_level].min()
+    assert top_shock == pytest.approx(exact.top_shock, abs=1 / 200)
+    assert rho.max() == pytest.approx(1.78, abs=0.02)  # this scheme's own, to show a change
     assert_close(rho, rho.T, 1e-10)
     assert_close(snapshot["u"][0], snapshot["v"][0].T, 1e-10)

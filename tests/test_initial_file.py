@@ -192,7 +192,9 @@ def test_overwrite_spares_the_file_that_it_starts_from(run, tmp_path):
     (tmp_path / "link.h5").symlink_to(first.snapshots[-1])
     before = contents(first.directory)
     for path in (first.directory / "checkpoint.h5", tmp_path / "link.h5"):
-        run(CHANNEL, {"initial.file": path}, flags=["--overwrite"], into=first.directory, expect=2)
+        options = {"flags": ["--overwrite"], "into": first.directory, "expect": 2}
+        message = run(CHANNEL, {"initial.file": path}, **options).process.stderr
+        assert f"initial.file {path} belongs to the run that this one would replace" in message
     assert contents(first.directory) == before
 
 

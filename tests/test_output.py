@@ -130,7 +130,8 @@ def test_overwrite_removes_only_its_own_files(run, tmp_path):
     before = contents(directory)
 
     assert "--overwrite" in run(CHANNEL, into=directory, expect=2).process.stderr
-    run(CHANNEL, {"initial.rho": -1}, into=directory, flags=["--overwrite"], expect=2)
+    bad = run(CHANNEL, {"initial.rho": -1}, into=directory, flags=["--overwrite"], expect=2)
+    assert "initial.rho is -1" in bad.process.stderr
     assert contents(directory) == before
 
     run(directory / "case.cfg", {"time.end": 0.25}, into=directory, flags=["--overwrite"])

@@ -104,7 +104,8 @@ def test_a_second_cfdsim_is_refused_and_a_dead_one_blocks_nobody(run):
             refused = run(WAVE, flags=[flag], into=job.directory, expect=2)
             assert "another cfdsim is running" in refused.process.stderr
     assert not (job.directory / "checkpoint.h5").exists()
-    run(WAVE, {"grid.nx": 25}, flags=RESUME, into=job.directory, expect=2)
+    changed = run(WAVE, {"grid.nx": 25}, flags=RESUME, into=job.directory, expect=2)
+    assert "grid.nx: was 24" in changed.process.stderr
     assert_resumes_exactly(run, WAVE, job)
 
 
