@@ -50,12 +50,12 @@ PHYSICS struct line line_at_wall(enum wall_image kind, const struct boundary end
         int end = side ? LINE_CELLS - 1 : 0, in = side ? -1 : 1;
         UNROLL
         for (int count = 1; count <= GHOSTS; count++) {
-            if (reach.ghosts[side] != count)
-                continue;
+            /* Constant bounds and a single test, or the line would leave the registers. */
             UNROLL
-            for (int ghost = 0; ghost < count; ghost++)
-                take_image(kind, &ends[side], &line.cell[end + ghost * in],
-                           &line.cell[end + (2 * count - 1 - ghost) * in]);
+            for (int ghost = 0; ghost < GHOSTS; ghost++)
+                if (ghost < count && reach.ghosts[side] == count)
+                    take_image(kind, &ends[side], &line.cell[end + ghost * in],
+                               &line.cell[end + (2 * count - 1 - ghost) * in]);
         }
     }
     return line;
