@@ -20,7 +20,7 @@ struct sampled {
     const char *group; /* of their keys */
     const char *const *names;
     int field_count;
-    bool positive; /* a lone field that must be */
+    enum { ANY_SIGN, POSITIVE, GAS_STATE } kind;
     const struct box *box;
     const double *values;
 };
@@ -62,7 +62,8 @@ static inline struct fault find_fault(const struct sampled *s, const struct limi
     double q[MAX_INITIAL_FIELDS] = {0};
     for (int field = 0; field < s->field_count; field++) {
         double value = q[field] = s->values[field * box_cells(s->box) + cell];
-        bool positive = s->positive || (s->names == gas_names && (field == RHO || field == P));
+        bool positive =
+            s->kind == POSITIVE || (s->kind == GAS_STATE && (field == RHO || field == P));
         if (!isfinite(value))
             return (struct fault){positive ? "it must be positive and finite" : "it must be finite",
                                   field};
@@ -71,7 +72,7 @@ static inline struct fault find_fault(const struct sampled *s, const struct limi
         if (fabs(value) > limits->largest || (positive && value < limits->smallest))
             return (struct fault){"that is out of range", field};
     }
-    return s->names == gas_names ? energy_fault(q, &s->sim->gas, limits) : (struct fault){0};
+    return s->kind == GAS_STATE ? energy_fault(q, &s->sim->gas, limits) : (struct fault){0};
 }
 
 static bool refuse_cell(const struct sampled *s, int64_t cell, struct fault fault,
@@ -119,60 +120,59 @@ static bool check_sampled(const struct sampled *s, struct error *error) {
 bool check_initial(const struct sim_case *sim, const struct box *box, const double *values,
                    struct error *error) {
     const char *const two_names[] = {"u", sim->model == MODEL_WAVE ? "u_t" : "w"};
-    const char *const *names = sim->model == MODEL_NAVIER_STOKES ? gas_names : two_names;
-    return check_sampled(
-        &(struct sampled){sim, "initial", names, initial_field_count(sim), false, box, values},
-        error);
+    struct sampled s = {sim, "initial", two_names, 2, ANY_SIGN, box, values};
+    if (sim->model == MODEL_NAVIER_STOKES)
+        s = (struct sampled){sim, "initial", gas_names, 5, GAS_STATE, box, values};
+    return check_sampled(&s, error);
 }
 
-enum { PIECE_CELLS = 1 << 18 };
+/* Samples and checks a piece at a time: `formula`, or without one the inflow at `face`. */
+static bool check_in_pieces(struct sampled s, struct box whole, const struct formula *formula,
+                            int face, struct error *error) {
+    enum { PIECE_VALUES = 1 << 18 };
+    double *values = malloc(PIECE_VALUES * sizeof *values);
+    bool valid = values || FAIL(error, EXIT_DEVICE, "too little memory to check the case's fields");
+    struct box piece = {0};
+    s.box = &piece;
+    s.values = values;
+    while (valid && box_next_piece(&whole, PIECE_VALUES / s.field_count, &piece)) {
+        if (formula)
+            sample_formula(s.sim, formula, &piece, values);
+        else
+            sample_inflow(s.sim, face / 2, face % 2, &piece, values);
+        valid = check_sampled(&s, error);
+    }
+    free(values);
+    return valid;
+}
 
-/* The field of advection or of a wave. */
-static bool check_coefficient(const struct sim_case *sim, struct box whole, double *buffer,
-                              struct error *error) {
+/* A wave's speed, or the ubar of advection. */
+static bool check_coefficient(const struct sim_case *sim, struct box whole, struct error *error) {
     const struct formula *formula = sim->speed ? sim->speed : sim->ubar;
-    if (!formula)
-        return true;
+    const char *name = sim->speed ? "speed" : "ubar";
     for (int axis = 0; axis < 3; axis++)
         if (!formula_varies_along(formula, axis))
             whole.count[axis] = 1;
-    const char *name = sim->speed ? "speed" : "ubar";
-    struct box piece = {0};
-    struct sampled s = {sim, model_name(sim->model), &name, 1, sim->speed != NULL, &piece, buffer};
-    while (box_next_piece(&whole, PIECE_CELLS, &piece)) {
-        sample_formula(sim, formula, &piece, buffer);
-        if (!check_sampled(&s, error))
-            return false;
-    }
-    return true;
+    struct sampled s = {sim, model_name(sim->model), &name, 1,
+                        .kind = sim->speed ? POSITIVE : ANY_SIGN};
+    return check_in_pieces(s, whole, formula, 0, error);
 }
 
-static bool check_inflow(const struct sim_case *sim, int face, struct box whole, double *buffer,
+static bool check_inflow(const struct sim_case *sim, int face, struct box whole,
                          struct error *error) {
     int axis = face / 2, side = face % 2;
-    if (sim->boundary[axis][side].type != BOUNDARY_INFLOW)
-        return true;
     char group[32];
     snprintf(group, sizeof group, "boundary.%s", face_names[face]);
-    struct box piece = {0};
     whole.start[axis] = side ? sim->grid.n[axis] - 1 : 0;
     whole.count[axis] = 1;
-    struct sampled s = {sim, group, gas_names, 5, false, &piece, buffer};
-    while (box_next_piece(&whole, PIECE_CELLS / 5, &piece)) {
-        sample_inflow(sim, axis, side, &piece, buffer);
-        if (!check_sampled(&s, error))
-            return false;
-    }
-    return true;
+    struct sampled s = {sim, group, gas_names, 5, .kind = GAS_STATE};
+    return check_in_pieces(s, whole, NULL, face, error);
 }
 
 bool case_check_fields(const struct sim_case *sim, const struct box *box, struct error *error) {
-    double *buffer = malloc(PIECE_CELLS * sizeof *buffer);
-    if (!buffer)
-        return FAIL(error, EXIT_DEVICE, "too little memory to check the case's fields");
-    bool valid = check_coefficient(sim, *box, buffer, error);
-    for (int face = 0; valid && face < FACE_COUNT; face++)
-        valid = check_inflow(sim, face, *box, buffer, error);
-    free(buffer);
-    return valid;
+    for (int face = 0; face < FACE_COUNT; face++)
+        if (sim->boundary[face / 2][face % 2].type == BOUNDARY_INFLOW &&
+            !check_inflow(sim, face, *box, error))
+            return false;
+    return sim->model == MODEL_NAVIER_STOKES || check_coefficient(sim, *box, error);
 }
