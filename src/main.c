@@ -9,7 +9,7 @@
 #include "io/console.h"
 #include "io/files.h"
 #include "io/h5_start.h"
-#include "parallel/ranks.h"
+#include "models/models.h"
 
 static void run_benchmarks(const struct arguments *arguments, struct error *error) {
     struct error no_gpu = {0};
@@ -35,7 +35,7 @@ static void run_case_file(struct arguments *arguments, struct error *error) {
         case_free(sim);
         sim = arguments_set_output(arguments, own.text, error) ? load(arguments, error) : NULL;
     }
-    bool ok = sim && backend_check_ranks(sim, error) && ranks_agree(error);
+    bool ok = sim && model_check_ranks(model_for_case(sim), sim, error) && ranks_agree(error);
     if (ok && arguments->check)
         dry_run(sim, arguments, error);
     else if (ok)

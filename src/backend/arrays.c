@@ -22,6 +22,7 @@ struct array *array_declare(struct registry *registry, struct array array) {
         array.components = array.components > 0 ? array.components : 1;
         array.count = array.components * array.layout->size;
     }
+    array.is_on_host |= array.is_output;
     if (array.halo)
         declare_halo(registry, &array);
     assert(registry->count < MAX_ARRAYS);
@@ -29,15 +30,24 @@ struct array *array_declare(struct registry *registry, struct array array) {
     return &registry->arrays[registry->count++];
 }
 
-size_t registry_bytes(const struct registry *registry) {
+static size_t sum_bytes(const struct registry *registry, bool of_output) {
     size_t sum = 0, bytes;
     for (int i = 0; i < registry->count; i++) {
         const struct array *array = &registry->arrays[i];
-        if (__builtin_mul_overflow(array->count, array->element_bytes, &bytes) ||
-            __builtin_add_overflow(sum, array->is_on_host ? 0 : bytes, &sum))
+        if ((of_output ? array->is_output : !array->is_on_host) &&
+            (__builtin_mul_overflow(array->count, array->element_bytes, &bytes) ||
+             __builtin_add_overflow(sum, bytes, &sum)))
             return SIZE_MAX;
     }
     return sum;
+}
+
+size_t registry_bytes(const struct registry *registry) {
+    return sum_bytes(registry, false);
+}
+
+size_t registry_output_bytes(const struct registry *registry) {
+    return sum_bytes(registry, true);
 }
 
 void registry_allocate(struct registry *registry, struct device *device) {
@@ -63,13 +73,23 @@ void registry_release(struct registry *registry) {
     }
 }
 
+const char *registry_next_saved(const struct registry *registry, struct component *component) {
+    const struct array *array = component->array ? component->array : registry->arrays;
+    int index = component->array ? component->index + 1 : 0;
+    for (; array < registry->arrays + registry->count; array++, index = 0)
+        for (; index < array->components; index++)
+            if (array->saved_as[index]) {
+                *component = (struct component){array, index};
+                return array->saved_as[index];
+            }
+    return NULL;
+}
+
 struct component registry_find(const struct registry *registry, const char *name) {
-    for (int i = 0; i < registry->count; i++)
-        for (int index = 0; index < registry->arrays[i].components; index++) {
-            const char *saved_as = registry->arrays[i].saved_as[index];
-            if (saved_as && strcmp(saved_as, name) == 0)
-                return (struct component){&registry->arrays[i], index};
-        }
+    struct component component = {0};
+    for (const char *saved_as; (saved_as = registry_next_saved(registry, &component));)
+        if (strcmp(saved_as, name) == 0)
+            return component;
     return (struct component){0};
 }
 

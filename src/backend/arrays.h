@@ -12,7 +12,8 @@ struct array {
     void *home; /* the address of its owner's pointer, which registry_allocate sets */
     size_t element_bytes;
     int64_t count;   /* of its elements; a field's follows from what is below */
-    bool is_on_host; /* pinned where that matters; neither zeroed nor counted */
+    bool is_on_host; /* pinned where that matters, and not zeroed */
+    bool is_output;  /* on the host too, where only these are large enough to be counted */
 
     /* A field has values in each cell, with the ghost layers of its layout. */
     const struct block *block; /* in whose frame the layout is */
@@ -38,8 +39,14 @@ struct array *array_declare(struct registry *registry, struct array array);
 #define DECLARE_ARRAY(registry, pointer, ...)                                                      \
     array_declare(registry, (struct array){&(pointer), sizeof *(pointer), __VA_ARGS__})
 
-/* On the device; SIZE_MAX if the sum overflows. */
+/* For an array of bytes that several use in turn. */
+static inline void array_make_room(struct array *array, size_t bytes) {
+    array->count = (int64_t)bytes > array->count ? (int64_t)bytes : array->count;
+}
+
+/* On the device, and for output on the host; SIZE_MAX if the sum overflows. */
 size_t registry_bytes(const struct registry *registry);
+size_t registry_output_bytes(const struct registry *registry);
 /* Zeroed memory for all arrays. A failure stays with the device. */
 void registry_allocate(struct registry *registry, struct device *device);
 void registry_release(struct registry *registry);
@@ -49,6 +56,8 @@ struct component {
     int index;
 };
 
+/* Steps through those that a checkpoint stores, from a zeroed one: their names, and then NULL. */
+const char *registry_next_saved(const struct registry *registry, struct component *component);
 /* The one that a checkpoint stores under this name. */
 struct component registry_find(const struct registry *registry, const char *name);
 

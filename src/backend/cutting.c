@@ -1,31 +1,27 @@
 /* How a case's grid is shared among the ranks. */
 #include <inttypes.h>
 
-#include "backend/internal.h"
+#include "backend/model.h"
 
-static struct partition uncut(const struct sim_case *sim) {
+static struct partition uncut(const struct model_ops *ops, const struct sim_case *sim) {
     struct partition partition = {.parts = {1, 1, 1}};
     for (int axis = 0; axis < 3; axis++) {
         partition.n[axis] = sim->grid.n[axis];
-        partition.reach[axis] = model_for_case(sim)->reach(sim, axis);
+        partition.reach[axis] = ops->reach(sim, axis);
         partition.is_periodic[axis] = sim->boundary[axis][0].type == BOUNDARY_PERIODIC;
     }
     return partition;
 }
 
-struct partition backend_partition(const struct sim_case *sim) {
-    struct partition partition = uncut(sim);
+struct partition model_partition(const struct model_ops *ops, const struct sim_case *sim) {
+    struct partition partition = uncut(ops, sim);
     partition_cut(&partition, ranks()->count);
     return partition;
 }
 
-struct box backend_own_box(const struct sim_case *sim) {
-    struct partition partition = backend_partition(sim);
-    return partition_box(&partition, ranks()->own);
-}
-
-bool backend_check_ranks(const struct sim_case *sim, struct error *error) {
-    struct partition partition = uncut(sim);
+bool model_check_ranks(const struct model_ops *ops, const struct sim_case *sim,
+                       struct error *error) {
+    struct partition partition = uncut(ops, sim);
     int count = ranks()->count;
     while (!partition_cut(&partition, count))
         count--;

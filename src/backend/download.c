@@ -1,10 +1,6 @@
 /* Fields on their way to the host. */
-#include "backend/internal.h"
+#include "backend/model.h"
 #include "kernels/transpose.h"
-
-static size_t field_bytes(const struct model *model, enum precision precision) {
-    return (size_t)box_cells(&model->block.box) * precision_bytes(precision);
-}
 
 /* What turns a field into the case's layout. Axes of one cell are left out, as they are in the
  * frame, so in one dimension there is nothing to turn. */
@@ -17,55 +13,46 @@ static bool needs_turning(const struct model *model, struct transposition *turn)
     return model->sim->output.layout == LAYOUT_XYZ && model->block.dimensions > 1;
 }
 
-static size_t larger_size(size_t a, size_t b) {
-    return a > b ? a : b;
-}
-
-size_t download_scratch_bytes(const struct model *model) {
+size_t model_download_scratch(const struct model *model) {
     struct transposition turn;
     size_t copies = needs_turning(model, &turn) && turn.rows != turn.columns ? 2 : 1;
-    size_t output = copies * field_bytes(model, model->sim->output.precision);
-    size_t state = field_bytes(model, model->sim->precision);
-    return larger_size(larger_size(output, state), quantile_scratch_bytes(model));
+    return copies * model_field_bytes(model, model->sim->output.precision);
 }
 
-bool backend_download(struct backend *backend, enum field field, void *values,
-                      struct error *error) {
-    struct model *model = backend->model;
-    enum precision precision = model->sim->output.precision;
-    size_t bytes = field_bytes(model, precision);
+static bool fetch(struct model *model, void *to, const void *from, size_t bytes,
+                  struct error *error) {
+    device_copy(model->device, to, from, bytes, COPY_TO_HOST);
+    return device_wait(model->device, error);
+}
+
+bool model_download(struct model *model, enum field field, const struct box *box,
+                    enum precision precision, enum output_layout layout, void *values,
+                    struct error *error) {
+    size_t bytes = (size_t)box_cells(box) * precision_bytes(precision);
     char *dense = model->scratch;
-    backend->ops->extract(model, field, &model->block.box, precision, dense);
+    model->ops->extract(model, field, box, precision, dense);
     struct transposition turn;
-    if (needs_turning(model, &turn)) {
+    if (layout == LAYOUT_XYZ && needs_turning(model, &turn)) {
         turn.from = dense;
         if (turn.rows != turn.columns)
             dense += bytes;
         turn.to = dense;
         KERNELS_FOR(model->device->kind, transpose)->run(model->device, &turn);
     }
-    device_copy(model->device, values, dense, bytes, COPY_TO_HOST);
-    return device_wait(model->device, error);
+    return fetch(model, values, dense, bytes, error);
 }
 
-bool backend_download_box(struct backend *backend, enum field field, const struct box *box,
-                          void *values, struct error *error) {
-    struct model *model = backend->model;
-    enum precision precision = model->sim->output.precision;
-    backend->ops->extract(model, field, box, precision, model->scratch);
-    device_copy(model->device, values, model->scratch,
-                (size_t)box_cells(box) * precision_bytes(precision), COPY_TO_HOST);
-    return device_wait(model->device, error);
+bool model_diagnose(struct model *model, double *row, struct error *error) {
+    if (!ranks_agree(error))
+        return false;
+    model->ops->diagnose(model, (double *)model->scratch);
+    fetch(model, row, model->scratch, (size_t)model->columns.count * sizeof *row, error);
+    return ranks_agree(error);
 }
 
-bool backend_save(struct backend *backend, int variable, void *values, struct error *error) {
-    struct model *model = backend->model;
-    if (backend->ops->before_save && variable == 0)
-        backend->ops->before_save(model);
-    component_read(model->device,
-                   registry_find(&model->arrays, backend->ops->state_variables.names[variable]),
-                   &model->block.box, precision_bytes(model->sim->precision), model->scratch);
-    device_copy(model->device, values, model->scratch, field_bytes(model, model->sim->precision),
-                COPY_TO_HOST);
-    return device_wait(model->device, error);
+bool model_save(struct model *model, struct component from, void *values, struct error *error) {
+    enum precision precision = model->sim->precision;
+    component_read(model->device, from, &model->block.box, precision_bytes(precision),
+                   model->scratch);
+    return fetch(model, values, model->scratch, model_field_bytes(model, precision), error);
 }

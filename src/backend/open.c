@@ -1,6 +1,5 @@
 /* The one place that knows which devices a build has. */
-#include "backend/backend.h"
-#include "parallel/ranks.h"
+#include "backend/model.h"
 
 struct device *device_open(enum device_kind kind, struct error *error) {
     if (kind == DEVICE_CPU)

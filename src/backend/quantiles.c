@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "backend/internal.h"
+#include "backend/model.h"
 #include "kernels/sort.h"
 #include "parallel/selection.h"
 
@@ -32,8 +32,7 @@ static struct batch batch_of(const struct model *model, int64_t planes) {
 /* A batch fits into the memory that a download needs anyway, unless one plane is too much. */
 static struct batch plan_batch(const struct model *model) {
     enum { SMALL_BYTES = 8 << 20 };
-    size_t field_bytes =
-        (size_t)box_cells(&model->block.box) * precision_bytes(model->sim->precision);
+    size_t field_bytes = model_field_bytes(model, model->sim->precision);
     size_t room = field_bytes > SMALL_BYTES ? field_bytes : SMALL_BYTES;
     int64_t planes = model->block.box.count[2];
     while (planes > MAX_SORT_SEGMENTS || (planes > 1 && batch_of(model, planes).end > room))
@@ -41,29 +40,27 @@ static struct batch plan_batch(const struct model *model) {
     return batch_of(model, planes);
 }
 
-size_t quantile_scratch_bytes(const struct model *model) {
+size_t model_quantile_scratch(const struct model *model) {
     return model->sim->statistics.quantile_count > 0 ? plan_batch(model).end : 0;
 }
 
 /* The keys of each of these planes of the block, in ascending order, in the scratch memory. */
-static const int64_t *sort_planes(struct backend *backend, enum field field,
-                                  const struct batch *batch, const struct box *planes) {
-    struct model *model = backend->model;
+static const int64_t *sort_planes(struct model *model, enum field field, const struct batch *batch,
+                                  const struct box *planes) {
     struct device *device = model->device;
     struct key_job keys = {(void *)model->scratch, model->sim->output.precision};
     struct sort sort = {.segments = planes->count[2],
                         .length = plane_cells(model),
                         .keys = (int64_t *)model->scratch,
                         .workspace = model->scratch + batch->workspace};
-    backend->ops->extract(model, field, planes, PRECISION_DOUBLE, model->scratch);
+    model->ops->extract(model, field, planes, PRECISION_DOUBLE, model->scratch);
     KERNELS_FOR(device->kind, quantiles)
         ->make_key(device, &keys, &(struct box){.count = {box_cells(planes), 1, 1}});
     return KERNELS_FOR(device->kind, sort)->run(device, &sort);
 }
 
-static bool find_on_device(struct backend *backend, enum field field, double *values,
+static bool find_on_device(struct model *model, enum field field, double *values,
                            struct error *error) {
-    struct model *model = backend->model;
     struct device *device = model->device;
     const struct statistics_settings *statistics = &model->sim->statistics;
     struct batch batch = plan_batch(model);
@@ -78,7 +75,7 @@ static bool find_on_device(struct backend *backend, enum field field, double *va
 
     struct box planes = {0};
     while (box_next_piece(&model->block.box, batch.planes * job.length, &planes)) {
-        job.sorted = sort_planes(backend, field, &batch, &planes);
+        job.sorted = sort_planes(model, field, &batch, &planes);
         KERNELS_FOR(device->kind, quantiles)
             ->find_quantile(device, &job, &(struct box){.count = {job.count, planes.count[2], 1}});
         device_copy(device, values, job.quantiles, (size_t)planes.count[2] * row_bytes,
@@ -88,13 +85,12 @@ static bool find_on_device(struct backend *backend, enum field field, double *va
     return device_wait(device, error);
 }
 
-static bool download_sorted(struct backend *backend, enum field field, int64_t *keys,
+static bool download_sorted(struct model *model, enum field field, int64_t *keys,
                             struct error *error) {
-    struct model *model = backend->model;
     struct batch batch = plan_batch(model);
     struct box planes = {0};
     while (box_next_piece(&model->block.box, batch.planes * plane_cells(model), &planes)) {
-        device_copy(model->device, keys, sort_planes(backend, field, &batch, &planes),
+        device_copy(model->device, keys, sort_planes(model, field, &batch, &planes),
                     (size_t)box_cells(&planes) * sizeof *keys, COPY_TO_HOST);
         keys += box_cells(&planes);
     }
@@ -102,9 +98,8 @@ static bool download_sorted(struct backend *backend, enum field field, int64_t *
 }
 
 /* Each rank sorts its part of a plane, and together they find the keys on both sides. */
-static bool find_among_ranks(struct backend *backend, enum field field, double *values,
+static bool find_among_ranks(struct model *model, enum field field, double *values,
                              struct error *error) {
-    const struct model *model = backend->model;
     const struct box *box = &model->block.box;
     const int64_t *n = model->sim->grid.n, count = model->sim->statistics.quantile_count;
     int64_t places[2 * MAX_QUANTILES];
@@ -122,14 +117,13 @@ static bool find_among_ranks(struct backend *backend, enum field field, double *
     int64_t *found = keys + box_cells(box);
     struct selection selection = {n[2], box->start[2], box->count[2], plane_cells(model),
                                   keys, 2 * count,     places};
-    bool ok = download_sorted(backend, field, keys, error) && select_keys(&selection, found, error);
+    bool ok = download_sorted(model, field, keys, error) && select_keys(&selection, found, error);
     for (int64_t i = 0; ok && i < count * n[2]; i++)
         values[i] = quantile_between(found[2 * i], found[2 * i + 1], shares[i % count]);
     free(keys);
     return ok;
 }
 
-bool backend_quantiles(struct backend *backend, enum field field, double *values,
-                       struct error *error) {
-    return (has_other_ranks() ? find_among_ranks : find_on_device)(backend, field, values, error);
+bool model_quantiles(struct model *model, enum field field, double *values, struct error *error) {
+    return (has_other_ranks() ? find_among_ranks : find_on_device)(model, field, values, error);
 }

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 void error_record(struct error *error, enum exit_code code, const char *format, ...) {
     if (failed(error))
@@ -20,4 +21,11 @@ void error_record_at(struct error *error, const char *place, const char *format,
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     error_record(error, EXIT_BAD_INPUT, "%s: %s", place, cause);
+}
+
+void *allocate_zeroed(size_t count, size_t size, struct error *error) {
+    void *memory = calloc(count, size);
+    if (!memory)
+        error_record(error, EXIT_DEVICE, "out of host memory");
+    return memory;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "base/linkage.h"
 
@@ -38,5 +39,8 @@ typedef __attribute__((format(printf, 1, 2))) void warning_printer(const char *f
 static inline bool failed(const struct error *error) {
     return error->code != EXIT_FINISHED;
 }
+
+/* As calloc, which records its failure. */
+void *allocate_zeroed(size_t count, size_t size, struct error *error);
 
 C_LINKAGE_END

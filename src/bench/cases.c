@@ -6,6 +6,8 @@
 
 #include "bench/shipped_cases.h"
 #include "case/load.h"
+#include "initial/state.h"
+#include "monitors/batch.h"
 
 struct sim_case *cases_parse(const char *name, const char *text, const int64_t n[3],
                              const char *settings, struct error *error) {
@@ -38,12 +40,18 @@ struct sim_case *cases_of_benchmark(const struct benchmark *benchmark, const int
     return NULL;
 }
 
-bool cases_advance(const struct bench *bench, struct backend *backend, double stop_time,
+bool cases_start(const struct sim_case *sim, struct device *device, struct monitors *run,
+                 struct error *error) {
+    return monitors_declare(run, sim, device->kind, false, error) &&
+           model_allocate(run->model, device, error) &&
+           initial_state_upload(run->model, NULL, error) && monitors_start(run, NULL, error);
+}
+
+bool cases_advance(const struct bench *bench, struct monitors *run, double stop_time,
                    int64_t stop_step) {
-    const struct clock *clock = backend_clock(backend);
-    struct history_rows rows;
+    const struct clock *clock = &run->model->host_clock;
     do {
-        if (!backend_advance(backend, stop_time, stop_step, &rows, bench->error))
+        if (!batch_advance(run, (struct stop){stop_time, INFINITY, stop_step}, bench->error))
             return false;
     } while (!clock_has_stopped(clock));
     return clock->bad_cell == NO_BAD_CELL ||

@@ -1,8 +1,8 @@
 /* Running a case as the product does, but without its files. */
 #pragma once
 
-#include "backend/backend.h"
 #include "bench/benchmark.h"
+#include "monitors/list.h"
 
 /* `settings` are as for --set, with a semicolon after each. NULL on failure. */
 struct sim_case *cases_parse(const char *name, const char *text, const int64_t n[3],
@@ -12,8 +12,12 @@ struct sim_case *cases_parse(const char *name, const char *text, const int64_t n
 struct sim_case *cases_of_benchmark(const struct benchmark *benchmark, const int64_t n[3],
                                     struct error *error);
 
+/* Begins a run in a zeroed `run`, which is to be closed whether or not that succeeds. */
+bool cases_start(const struct sim_case *sim, struct device *device, struct monitors *run,
+                 struct error *error);
+
 /* Steps on until either stop. Here divergence is a failure. */
-bool cases_advance(const struct bench *bench, struct backend *backend, double stop_time,
+bool cases_advance(const struct bench *bench, struct monitors *run, double stop_time,
                    int64_t stop_step);
 
 /* Adds the checks at a small size: an exact solution and, on a GPU, the CPU's result. */

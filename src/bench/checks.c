@@ -4,7 +4,6 @@
 
 #include "bench/cases.h"
 #include "case/sample.h"
-#include "initial/state.h"
 
 /* A case whose initial formulas are its exact solution at the time `t`, a constant. */
 struct exact_case {
@@ -39,22 +38,20 @@ static const struct exact_case EXACT_CASES[] = {
 #define UPWIND_TOLERANCE 2e-2
 
 static double *allocate_fields(const struct bench *bench, const struct sim_case *sim, int count) {
-    double *values = calloc((size_t)(grid_cells(&sim->grid) * count), sizeof *values);
-    if (!values)
-        error_record(bench->error, EXIT_DEVICE, "out of host memory");
-    return values;
+    return allocate_zeroed((size_t)(grid_cells(&sim->grid) * count), sizeof(double), bench->error);
 }
 
 /* The fields at a stop, one after the other. NULL on failure. */
 static double *solve(const struct bench *bench, const struct sim_case *sim, struct device *device,
                      double stop_time, int64_t stop_step, const enum field *fields, int count) {
     double *values = allocate_fields(bench, sim, count);
-    struct backend *backend = values ? initial_state_start(sim, device, bench->error) : NULL;
-    bool ok = backend && cases_advance(bench, backend, stop_time, stop_step);
+    struct monitors run = {0};
+    bool ok = values && cases_start(sim, device, &run, bench->error) &&
+              cases_advance(bench, &run, stop_time, stop_step);
     for (int i = 0; ok && i < count; i++)
-        ok =
-            backend_download(backend, fields[i], values + i * grid_cells(&sim->grid), bench->error);
-    backend_destroy(backend);
+        ok = model_download(run.model, fields[i], &run.model->block.box, PRECISION_DOUBLE,
+                            LAYOUT_ZYX, values + i * grid_cells(&sim->grid), bench->error);
+    monitors_close(&run);
     if (ok)
         return values;
     free(values);

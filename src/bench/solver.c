@@ -6,7 +6,7 @@
 #include "base/stopwatch.h"
 #include "bench/cases.h"
 #include "bench/measure.h"
-#include "initial/state.h"
+#include "models/models.h"
 #include "parallel/ranks.h"
 
 static void describe(const struct bench *bench, const struct sim_case *sim,
@@ -29,33 +29,31 @@ static void describe(const struct bench *bench, const struct sim_case *sim,
 }
 
 /* A column of the present history row, or 0 if there is none of that name. */
-static double diagnose(const struct bench *bench, const struct sim_case *sim,
-                       struct backend *backend, const char *name) {
-    struct name_list columns = backend_history_columns(sim);
-    struct history_rows row;
-    for (int column = 0; name && column < columns.count; column++)
-        if (strcmp(columns.names[column], name) == 0 &&
-            backend_diagnose(backend, &row, bench->error))
-            return row.values[column];
+static double diagnose(const struct bench *bench, struct model *model, const char *name) {
+    double row[sizeof model->columns.names / sizeof(char *)];
+    for (int column = 0; name && column < model->columns.count; column++)
+        if (strcmp(model->columns.names[column], name) == 0 &&
+            model_diagnose(model, row, bench->error))
+            return row[column];
     return 0;
 }
 
-static double time_steps(const struct bench *bench, struct backend *backend, int64_t steps) {
+static double time_steps(const struct bench *bench, struct monitors *run, int64_t steps) {
     double began = stopwatch_seconds();
     if (!failed(bench->error))
-        cases_advance(bench, backend, INFINITY, backend_clock(backend)->now.step + steps);
+        cases_advance(bench, run, INFINITY, run->model->host_clock.now.step + steps);
     double seconds = stopwatch_seconds() - began;
     ranks_share(&seconds, sizeof seconds, 0, bench->error);
     return seconds;
 }
 
 static double time_one_step(const struct bench *bench, const struct sim_case *sim,
-                            struct backend *backend) {
+                            struct monitors *run) {
     /* The warm-up takes ever more steps, until they last about half a repeat. */
-    double wanted = measure_repeat_seconds(bench), taken = time_steps(bench, backend, 1);
+    double wanted = measure_repeat_seconds(bench), taken = time_steps(bench, run, 1);
     int64_t steps = 1;
     while (!failed(bench->error) && (steps == 1 || taken < wanted / 2))
-        taken = time_steps(bench, backend, steps *= 2);
+        taken = time_steps(bench, run, steps *= 2);
     double estimate = taken / (double)steps;
 
     /* Whole periods give each repeat its share of history rows, unless a period takes too long. */
@@ -66,34 +64,37 @@ static double time_one_step(const struct bench *bench, const struct sim_case *si
     int repeats = (double)steps * estimate > 2 * wanted ? 3 : REPEATS;
     double seconds[REPEATS];
     for (int repeat = 0; repeat < repeats; repeat++)
-        seconds[repeat] = time_steps(bench, backend, steps) / (double)steps;
+        seconds[repeat] = time_steps(bench, run, steps) / (double)steps;
     return measure_median(seconds, repeats);
 }
 
 /* One run from the initial state. The last one also gets its invariant checked. */
 static double time_run(const struct bench *bench, const struct sim_case *sim, bool is_last,
                        struct bench_result *result) {
-    struct backend *backend = initial_state_start(sim, bench->device, bench->error);
-    if (!backend)
-        return 0;
-    const char *conserved = bench->benchmark->conserved_column;
-    double before = diagnose(bench, sim, backend, conserved);
-    double seconds = bench->size.steps > 0 ? time_steps(bench, backend, bench->size.steps)
-                                           : time_one_step(bench, sim, backend);
-    if (conserved && is_last)
-        bench_add_check(result, "conservation",
-                        fabs(diagnose(bench, sim, backend, conserved) / before - 1),
-                        cases_round_off(sim));
-    result->upwind_fraction = diagnose(bench, sim, backend, "upwind_fraction");
-    backend_destroy(backend);
+    struct monitors run = {0};
+    double seconds = 0;
+    if (cases_start(sim, bench->device, &run, bench->error)) {
+        const char *conserved = bench->benchmark->conserved_column;
+        double before = diagnose(bench, run.model, conserved);
+        seconds = bench->size.steps > 0 ? time_steps(bench, &run, bench->size.steps)
+                                        : time_one_step(bench, sim, &run);
+        if (conserved && is_last)
+            bench_add_check(result, "conservation",
+                            fabs(diagnose(bench, run.model, conserved) / before - 1),
+                            cases_round_off(sim));
+        result->upwind_fraction = diagnose(bench, run.model, "upwind_fraction");
+    }
+    monitors_close(&run);
     return seconds;
 }
 
 static bool fits_all_ranks(const struct bench *bench, const struct sim_case *sim,
                            struct bench_result *result) {
-    if (!backend_check_ranks(sim, bench->error))
-        return false;
-    int64_t fits = measure_fits(bench, backend_bytes(sim, bench->device->kind), result);
+    struct monitors run = {0};
+    int64_t fits = model_check_ranks(model_for_case(sim), sim, bench->error) &&
+                   monitors_declare(&run, sim, bench->device->kind, false, bench->error) &&
+                   measure_fits(bench, registry_bytes(&run.model->arrays), result);
+    monitors_close(&run);
     if (ranks_reduce(&fits, 1, LEAST_OF_INTEGERS, bench->error) && !fits && !result->skipped[0])
         snprintf(result->skipped, sizeof result->skipped, "another rank has too little memory");
     return fits && !failed(bench->error);

@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 
+#include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,14 +86,6 @@ static bool refuse_unknown(const char *word, struct error *error) {
     return FAIL(error, EXIT_BAD_INPUT, "unknown option %s; cfdsim --help lists them", word);
 }
 
-static int find_option(const char *word) {
-    size_t length = strcspn(word, "=");
-    for (int id = 0; id < OPTION_COUNT; id++)
-        if (strlen(OPTIONS[id].name) == length && strncmp(word, OPTIONS[id].name, length) == 0)
-            return id;
-    return strcmp(word, "-h") == 0 ? OPTION_HELP : -1;
-}
-
 static bool add_override(struct arguments *arguments, const char *key, const char *text,
                          struct error *error) {
     size_t size = strlen(key) + strlen(text) + 1;
@@ -150,35 +143,43 @@ static bool take_value(struct arguments *arguments, int id, const char *value,
     }
 }
 
+/* Of an option, for getopt_long: beyond those of all letters. */
+enum { FIRST_CODE = 256 };
+
+/* `word` is the option as it was written, and `code` what getopt_long made of it. */
+static bool take_option(struct arguments *arguments, const char *word, int code, bool *given,
+                        struct error *error) {
+    bool is_faulty = code == '?' || code == ':';
+    int id = (is_faulty ? optopt : code) - FIRST_CODE;
+    if (strcmp(word, "-h") == 0)
+        id = OPTION_HELP;
+    else if (id < 0 || strcspn(word, "=") != strlen(OPTIONS[id].name)) /* or is abbreviated */
+        return refuse_unknown(word, error);
+    given[id] = true;
+    if (!OPTIONS[id].value)
+        return !is_faulty || FAIL(error, EXIT_BAD_INPUT, "%s takes no value", OPTIONS[id].name);
+    if (is_faulty || !*optarg || (!strchr(word, '=') && strncmp(optarg, "--", 2) == 0))
+        return FAIL(error, EXIT_BAD_INPUT, "%s needs a value: %s %s", OPTIONS[id].name,
+                    OPTIONS[id].name, OPTIONS[id].value);
+    return take_value(arguments, id, optarg, error);
+}
+
 static bool read_words(int count, char **words, struct arguments *arguments, bool *given,
                        struct error *error) {
-    bool options_ended = false;
-    for (int i = 1; i < count; i++) {
-        const char *word = words[i];
-        if (options_ended || word[0] != '-') {
-            arguments->names[arguments->name_count++] = word;
-            continue;
-        }
-        options_ended = strcmp(word, "--") == 0;
-        if (options_ended)
-            continue;
-        int id = find_option(word);
-        if (id < 0)
-            return refuse_unknown(word, error);
-        given[id] = true;
-        const char *equals = strchr(word, '='), *value = equals ? equals + 1 : "";
-        if (!OPTIONS[id].value && equals)
-            return FAIL(error, EXIT_BAD_INPUT, "%s takes no value", OPTIONS[id].name);
-        if (!OPTIONS[id].value)
-            continue;
-        if (!equals && i + 1 < count && strncmp(words[i + 1], "--", 2) != 0)
-            value = words[++i];
-        if (!*value)
-            return FAIL(error, EXIT_BAD_INPUT, "%s needs a value: %s %s", OPTIONS[id].name,
-                        OPTIONS[id].name, OPTIONS[id].value);
-        if (!take_value(arguments, id, value, error))
+    struct option table[OPTION_COUNT + 1] = {0};
+    for (int id = 0; id < OPTION_COUNT; id++)
+        table[id] = (struct option){OPTIONS[id].name + 2,
+                                    OPTIONS[id].value ? required_argument : no_argument, NULL,
+                                    FIRST_CODE + id};
+    /* "-" keeps the words in their order, and ":" leaves the messages to us. */
+    for (int at = 1, code; (code = getopt_long(count, words, "-:h", table, NULL)) != -1;
+         at = optind)
+        if (words[at][0] != '-')
+            arguments->names[arguments->name_count++] = words[at];
+        else if (!take_option(arguments, words[at], code, given, error))
             return false;
-    }
+    while (optind < count) /* after "--" */
+        arguments->names[arguments->name_count++] = words[optind++];
     return true;
 }
 

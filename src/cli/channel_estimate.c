@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "backend/backend.h"
 #include "io/console.h"
+#include "models/models.h"
 
 /* The Reynolds number, on the full height, below which a channel does not stay turbulent. */
 #define LEAST_TURBULENT_REYNOLDS 1500
@@ -50,7 +50,10 @@ static double bulk_velocity_under(const struct forcing_settings *forcing,
     double low = 1e-30, high = 1e30;
     while (high > 1.0001 * low) {
         double middle = sqrt(low * high);
-        *(2 * wall_stress(channel, middle) < force * channel->height ? &low : &high) = middle;
+        if (2 * wall_stress(channel, middle) < force * channel->height)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }
@@ -70,7 +73,7 @@ static struct channel describe(const struct sim_case *sim, double rho, double p)
                               .is_3d = grid_dimensions(&sim->grid) == 3,
                               .is_cooled = low > 0 && high > 0};
     channel.wall_temperature = channel.is_cooled ? (low + high) / 2 : p / (rho * sim->gas.r);
-    channel.wall_viscosity = backend_viscosity(sim, channel.wall_temperature);
+    channel.wall_viscosity = flow_viscosity(sim, channel.wall_temperature);
     return channel;
 }
 

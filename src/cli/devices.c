@@ -2,7 +2,6 @@
 
 #include "io/console.h"
 #include "parallel/ranks.h"
-#include "run/outputs.h"
 
 static void keep_first_failure(void *error, const void *other) {
     if (!failed(error))
@@ -36,9 +35,11 @@ static bool check_room(const struct sim_case *sim, const char *kind, double need
                 sim->precision == PRECISION_DOUBLE ? ", or precision = \"single\"" : "", remedy);
 }
 
-bool devices_check_memory(const struct sim_case *sim, struct device *device, struct error *error) {
-    double solver = (double)backend_bytes(sim, device->kind);
-    double host = (double)outputs_buffer_bytes(sim) + (device->kind == DEVICE_CPU ? solver : 0);
+bool devices_check_memory(const struct model *model, struct device *device, struct error *error) {
+    const struct sim_case *sim = model->sim;
+    double solver = (double)registry_bytes(&model->arrays);
+    double host =
+        (double)registry_output_bytes(&model->arrays) + (device->kind == DEVICE_CPU ? solver : 0);
     if (device->kind == DEVICE_GPU &&
         !check_room(sim, "GPU", solver, device->ops->free_bytes(device), "", error))
         return false;

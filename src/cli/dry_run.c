@@ -10,16 +10,12 @@
 #include "initial/state.h"
 #include "io/console.h"
 #include "io/directory.h"
-#include "run/outputs.h"
 #include "run/resume.h"
 
 /* A larger grid is sampled in blocks, spread evenly from one end of each axis to the other. */
 enum { MOST_CELLS_TO_VISIT = 1 << 25, BLOCKS_PER_AXIS = 5, BLOCK_WIDTH = 32 };
 
-/* What a file takes besides its arrays, and a number in history.csv. */
-enum { FILE_OVERHEAD_BYTES = 16000, NUMBER_BYTES = 22 };
-
-static bool inspect_blocks(const struct sim_case *sim, struct initial_survey *survey,
+static bool inspect_blocks(const struct model *model, struct initial_survey *survey,
                            struct error *error) {
     enum { COUNT = BLOCKS_PER_AXIS * BLOCKS_PER_AXIS * BLOCKS_PER_AXIS };
     struct box blocks[COUNT];
@@ -27,7 +23,7 @@ static bool inspect_blocks(const struct sim_case *sim, struct initial_survey *su
     for (int index = 0; index < COUNT; index++) {
         bool is_new = true;
         for (int axis = 0, rest = index; axis < 3; axis++, rest /= BLOCKS_PER_AXIS) {
-            int64_t n = sim->grid.n[axis], place = rest % BLOCKS_PER_AXIS;
+            int64_t n = model->sim->grid.n[axis], place = rest % BLOCKS_PER_AXIS;
             int64_t width = n > BLOCKS_PER_AXIS * BLOCK_WIDTH ? BLOCK_WIDTH : n;
             blocks[count].start[axis] = place * (n - width) / (BLOCKS_PER_AXIS - 1);
             blocks[count].count[axis] = width;
@@ -35,7 +31,7 @@ static bool inspect_blocks(const struct sim_case *sim, struct initial_survey *su
         }
         count += is_new;
     }
-    return initial_state_survey(sim, blocks, count, survey, error);
+    return initial_state_survey(model, blocks, count, NULL, survey, error);
 }
 
 static double free_disk_bytes(const char *directory) {
@@ -47,41 +43,14 @@ static double free_disk_bytes(const char *directory) {
     return (double)disk.f_bavail * (double)disk.f_frsize;
 }
 
-static double periods_in(double interval, int64_t every_steps, double steps, double end) {
-    return interval > 0      ? end / interval
-           : every_steps > 0 ? steps / (double)every_steps
-                             : fmin(steps, 1);
-}
-
-static double probe_and_slice_bytes(const struct sim_case *sim, double steps, double end) {
-    struct box whole = grid_box(&sim->grid);
-    const struct output_settings *output = &sim->output;
-    double rows = output->probe_count * (1 + periods_in(0, output->probe_steps, steps, end));
-    double times = 1 + fmin(steps, periods_in(output->slices.interval, output->slices.every_steps,
-                                              steps, end));
-    return rows * backend_probe_columns(sim).count * NUMBER_BYTES +
-           times * ((double)slices_bytes(sim, &whole) + slice_count(sim) * FILE_OVERHEAD_BYTES);
-}
-
-static void say_disk(const struct sim_case *sim, double steps, double end) {
-    const struct output_settings *output = &sim->output;
-    const int64_t *n = sim->grid.n;
-    double periods = periods_in(output->interval, output->every_steps, steps, end);
-    double snapshots = 1 + ceil(periods - CLOCK_SLACK);
-    double snapshot = (double)outputs_snapshot_bytes(sim, grid_cells(&sim->grid)) +
-                      FILE_OVERHEAD_BYTES + 3.0 * sizeof(double) * (double)(n[0] + n[1] + n[2]);
-    double checkpoint = (double)(outputs_checkpoint_bytes(sim, grid_cells(&sim->grid)) +
-                                 backend_averages_bytes(sim)) +
-                        FILE_OVERHEAD_BYTES;
-    double history =
-        steps / (double)output->history_steps * backend_history_columns(sim).count * NUMBER_BYTES;
-    double small = probe_and_slice_bytes(sim, steps, end);
+static void say_disk(const struct output_settings *output, struct disk_use disk) {
+    double small = disk.probes_and_slices;
     /* Two checkpoints stay while a third is written. */
-    double total = snapshots * snapshot + 3 * checkpoint + history + small;
+    double total = disk.snapshot_count * disk.snapshot + 3 * disk.checkpoint + disk.history + small;
     double available = free_disk_bytes(output->directory);
     console_say("  disk    %s in %s: %.0f snapshots of %s, and up to 3 checkpoints of %s",
-                phrase_bytes(total).text, output->directory, snapshots, phrase_bytes(snapshot).text,
-                phrase_bytes(checkpoint).text);
+                phrase_bytes(total).text, output->directory, disk.snapshot_count,
+                phrase_bytes(disk.snapshot).text, phrase_bytes(disk.checkpoint).text);
     if (small > 0)
         console_say("          and %s of probes and slices", phrase_bytes(small).text);
     if (total > available)
@@ -89,20 +58,22 @@ static void say_disk(const struct sim_case *sim, double steps, double end) {
                      phrase_bytes(total).text, output->directory, phrase_bytes(available).text);
 }
 
-static void say_cost(const struct sim_case *sim, const struct step_limit *limit) {
+static void say_cost(const struct monitors *on_cpu, const struct model *on_gpu,
+                     const struct step_limit *limit) {
+    const struct sim_case *sim = on_gpu->sim;
     const struct time_settings *time = &sim->time;
-    double buffer = (double)outputs_buffer_bytes(sim);
+    double buffer = (double)registry_output_bytes(&on_gpu->arrays);
     console_say("  memory  %s on a GPU with %s on its host, or %s on a CPU",
-                phrase_bytes((double)backend_bytes(sim, DEVICE_GPU)).text,
+                phrase_bytes((double)registry_bytes(&on_gpu->arrays)).text,
                 phrase_bytes(buffer).text,
-                phrase_bytes((double)backend_bytes(sim, DEVICE_CPU) + buffer).text);
+                phrase_bytes((double)registry_bytes(&on_cpu->model->arrays) + buffer).text);
     say_step(sim, limit);
     double dt = time->dt > 0 ? time->dt : time->cfl * limit->dt;
     double steps = isfinite(time->end) ? ceil(time->end / dt - CLOCK_SLACK) : (double)time->steps;
     double end = isfinite(time->end) ? time->end : steps * dt;
     console_say("  length  %.0f steps to t = %g%s", steps, end,
                 time->dt > 0 ? "" : ", if dt stays as it is");
-    say_disk(sim, steps, end);
+    say_disk(&sim->output, monitors_estimate(on_cpu, steps, end));
 }
 
 static void say_directory(const struct sim_case *sim, const struct arguments *arguments,
@@ -111,31 +82,46 @@ static void say_directory(const struct sim_case *sim, const struct arguments *ar
     if (resume->beginning == BEGIN_NOTHING_TO_DO)
         console_say("The run in %s has already finished.", directory);
     else if (resume->beginning == BEGIN_AT_CHECKPOINT)
-        console_say("The run in %s would go on from t = %g.", directory, resume->header.clock.time);
+        console_say("The run in %s would go on from t = %g.", directory,
+                    resume->past.header.clock.time);
     else if (directory_holds_run(directory))
         console_say("%s holds a run%s.", directory,
                     arguments->resume || arguments->overwrite ? ", which would be replaced"
                                                               : ": give --resume or --overwrite");
 }
 
-bool dry_run(const struct sim_case *sim, const struct arguments *arguments, struct error *error) {
-    /* A refusal is better met here than after a wait in the queue. */
-    struct resume resume = {.beginning = BEGIN_AFRESH};
-    if ((arguments->resume || arguments->overwrite) &&
-        !resume_decide(sim, arguments, &resume, error))
-        return false;
+static bool describe(const struct monitors *on_cpu, const struct model *model,
+                     const struct arguments *arguments, const struct resume *resume,
+                     struct error *error) {
+    const struct sim_case *sim = model->sim;
     struct initial_survey survey;
     bool is_sampled = grid_cells(&sim->grid) > MOST_CELLS_TO_VISIT;
-    if (!(is_sampled ? inspect_blocks : initial_state_check)(sim, &survey, error))
+    if (is_sampled ? !inspect_blocks(model, &survey, error)
+                   : !initial_state_check(model, NULL, &survey, error))
         return false;
     console_say("%s", case_resolved_text(sim));
     say_case(sim);
-    say_partition(sim);
-    say_cost(sim, &survey.limit);
+    say_partition(&model->partition);
+    say_cost(on_cpu, model, &survey.limit);
     if (is_channel(sim))
         say_channel_estimate(sim, survey.mean_rho, survey.mean_p);
-    say_directory(sim, arguments, &resume);
+    say_directory(sim, arguments, resume);
     console_say("The case is valid%s. Nothing was run or written.",
                 is_sampled ? " in a sample of its cells; a run checks them all" : "");
     return true;
+}
+
+bool dry_run(const struct sim_case *sim, const struct arguments *arguments, struct error *error) {
+    /* A refusal is better met here than after a wait in the queue. */
+    struct resume resume = {.beginning = BEGIN_AFRESH};
+    struct monitors on_cpu = {0}, on_gpu = {0};
+    bool ok = (!(arguments->resume || arguments->overwrite) ||
+               resume_decide(sim, arguments->resume, arguments->overwrite, &resume, error)) &&
+              monitors_declare(&on_cpu, sim, DEVICE_CPU, true, error) &&
+              monitors_declare(&on_gpu, sim, DEVICE_GPU, true, error) &&
+              describe(&on_cpu, on_gpu.model, arguments, &resume, error);
+    monitors_close(&on_cpu);
+    monitors_close(&on_gpu);
+    case_free(resume.past.sim);
+    return ok;
 }

@@ -9,7 +9,6 @@
 #include "io/console.h"
 #include "io/directory.h"
 #include "physics/flow/control.h"
-#include "run/outputs.h"
 #include "statistics/verdict.h"
 
 void say_case(const struct sim_case *sim) {
@@ -27,7 +26,7 @@ void say_case(const struct sim_case *sim) {
     case_warn_of_slips(sim, console_warn);
 }
 
-void say_device(const struct sim_case *sim, struct device *device, const struct error *no_gpu) {
+void say_device(const struct model *model, struct device *device, const struct error *no_gpu) {
     console_say("  device  %s (%s)%s%s", device->kind == DEVICE_GPU ? "GPU" : "CPU", device->name,
                 failed(no_gpu) ? ", because " : "", no_gpu->message);
     size_t available = device->ops->free_bytes(device);
@@ -35,8 +34,8 @@ void say_device(const struct sim_case *sim, struct device *device, const struct 
     if (available < SIZE_MAX / 2) /* else the system does not tell */
         snprintf(of_free, sizeof of_free, " of %s free", phrase_bytes((double)available).text);
     console_say("  memory  %s%s, and %s on the host for output",
-                phrase_bytes((double)backend_bytes(sim, device->kind)).text, of_free,
-                phrase_bytes((double)outputs_buffer_bytes(sim)).text);
+                phrase_bytes((double)registry_bytes(&model->arrays)).text, of_free,
+                phrase_bytes((double)registry_output_bytes(&model->arrays)).text);
 }
 
 void say_step(const struct sim_case *sim, const struct step_limit *limit) {

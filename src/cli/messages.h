@@ -1,11 +1,11 @@
 /* What a run tells the user at its start and at its end. */
 #pragma once
 
-#include "backend/backend.h"
+#include "backend/model.h"
 #include "io/summary.h"
 
 void say_case(const struct sim_case *sim);
-void say_device(const struct sim_case *sim, struct device *device, const struct error *no_gpu);
+void say_device(const struct model *model, struct device *device, const struct error *no_gpu);
 /* The first step, with a warning if a fixed one is beyond the limit. */
 void say_step(const struct sim_case *sim, const struct step_limit *limit);
 void say_finished(const struct sim_case *sim, const struct summary *summary,

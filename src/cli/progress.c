@@ -13,14 +13,15 @@
 #define SHORTEST_LOG_PERIOD 2.0
 #define LONGEST_LOG_PERIOD 300.0
 
-struct progress progress_begin(const struct sim_case *sim, const struct clock_state *now) {
+struct progress progress_begin(const struct monitors *monitors) {
+    const struct clock *clock = &monitors->model->host_clock;
     double began = stopwatch_seconds();
-    return (struct progress){sim, *now, began, began, false};
+    return (struct progress){monitors->model->sim, clock, &monitors->log, clock->now, began, began};
 }
 
-double progress_ns_per_cell_step(const struct progress *progress, const struct clock_state *now) {
-    double work =
-        (double)(now->step - progress->first.step) * (double)grid_cells(&progress->sim->grid);
+double progress_ns_per_cell_step(const struct progress *progress) {
+    int64_t steps = progress->clock->now.step - progress->first.step;
+    double work = (double)steps * (double)grid_cells(&progress->sim->grid);
     return work > 0 ? 1e9 * (stopwatch_seconds() - progress->began) / work : 0;
 }
 
@@ -39,17 +40,6 @@ static void draw_bar(double done, const char *figures, int columns) {
     console_status(width >= 5 ? line : figures);
 }
 
-void progress_watch(struct progress *progress, const struct clock_state *now,
-                    const struct sample_log *log) {
-    if (progress->has_relaminarised || !verdict_has_relaminarised(progress->sim, log))
-        return;
-    progress->has_relaminarised = true;
-    console_warn("the flow has relaminarised by t = %.5g: its cross-flow has fallen from %.2g%% of "
-                 "the speed to %.2g%%. Turbulence needs a higher Reynolds number, a larger box, a "
-                 "finer grid or a stronger trip",
-                 now->time, 100 * log->peak_intensity, 100 * log->intensity);
-}
-
 static struct phrase phrase_verdict(const struct sim_case *sim, const struct sample_log *log) {
     struct phrase phrase = {""};
     double error = 100 * verdict_friction_error(sim, log);
@@ -62,20 +52,20 @@ static struct phrase phrase_verdict(const struct sim_case *sim, const struct sam
     return phrase;
 }
 
-void progress_report(struct progress *progress, const struct clock *clock,
-                     const struct sample_log *log) {
+void progress_report(void *context) {
+    struct progress *progress = context;
     double moment = stopwatch_seconds(), elapsed = moment - progress->began;
     if (moment < progress->next_report)
         return;
-    const struct clock_state *now = &clock->now;
+    const struct clock_state *now = &progress->clock->now;
     double done = share_done(&progress->sim->time, now);
     double left =
         elapsed * (1 - done) / (done - share_done(&progress->sim->time, &progress->first));
     char figures[256];
     snprintf(figures, sizeof figures, "%3.0f%%  t %.5g  dt %.3g  %.3g ns/cell/step  %s left%s",
-             floor(100 * done), now->time, clock_full_dt(clock),
-             progress_ns_per_cell_step(progress, now), phrase_duration(left).text,
-             phrase_verdict(progress->sim, log).text);
+             floor(100 * done), now->time, clock_full_dt(progress->clock),
+             progress_ns_per_cell_step(progress), phrase_duration(left).text,
+             phrase_verdict(progress->sim, progress->log).text);
 
     int columns = console_columns();
     if (columns > 0)

@@ -14,22 +14,20 @@ struct seat {
     char host[64], device[64];
 };
 
-void say_partition(const struct sim_case *sim) {
+void say_partition(const struct partition *partition) {
     if (!has_other_ranks())
         return;
-    struct partition partition = backend_partition(sim);
-    struct box largest = partition_box(&partition, 0);
+    struct box largest = partition_box(partition, 0);
     console_say("  ranks   %d, as %d x %d x %d blocks of up to %" PRId64 " x %" PRId64 " x %" PRId64
                 " cells; memory is given for one",
-                ranks()->count, partition.parts[0], partition.parts[1], partition.parts[2],
+                ranks()->count, partition->parts[0], partition->parts[1], partition->parts[2],
                 largest.count[0], largest.count[1], largest.count[2]);
 }
 
-static void say_seats(const struct sim_case *sim, const struct seat *seats) {
-    struct partition partition = backend_partition(sim);
+static void say_seats(const struct partition *partition, const struct seat *seats) {
     int count = ranks()->count;
     for (int rank = 0; rank < count && rank < MOST_RANKS_LISTED; rank++) {
-        struct box box = partition_box(&partition, rank);
+        struct box box = partition_box(partition, rank);
         console_say("          rank %d: %s, %s, from cell %s", rank, seats[rank].host,
                     seats[rank].device, phrase_cell(box.start).text);
     }
@@ -38,7 +36,8 @@ static void say_seats(const struct sim_case *sim, const struct seat *seats) {
                     seats[count - 1].host);
 }
 
-bool say_rank_map(const struct sim_case *sim, const struct device *device, struct error *error) {
+bool say_rank_map(const struct partition *partition, const struct device *device,
+                  struct error *error) {
     if (!has_other_ranks())
         return true;
     struct seat own = {0};
@@ -48,8 +47,8 @@ bool say_rank_map(const struct sim_case *sim, const struct device *device, struc
     struct seat *seats = ranks_gather(&own, sizeof own, error);
     if (!seats)
         return false;
-    say_partition(sim);
-    say_seats(sim, seats);
+    say_partition(partition);
+    say_seats(partition, seats);
     free(seats);
     if (device->kind == DEVICE_GPU)
         console_say("  ghosts  %s",

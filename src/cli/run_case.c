@@ -5,6 +5,7 @@
 #include "base/stopwatch.h"
 #include "cli/devices.h"
 #include "cli/messages.h"
+#include "cli/progress.h"
 #include "cli/rank_map.h"
 #include "initial/state.h"
 #include "io/claim.h"
@@ -15,6 +16,7 @@
 #include "run/resume.h"
 #include "run/stop.h"
 #include "run/time_loop.h"
+#include "statistics/verdict.h"
 
 struct run {
     const struct sim_case *sim;
@@ -23,8 +25,7 @@ struct run {
     struct resume resume;
     struct device *device;
     struct error no_gpu;
-    struct backend *backend;
-    struct outputs outputs;
+    struct monitors monitors;
 };
 
 /* Any other directory is claimed later, once the case has passed every check. */
@@ -33,7 +34,8 @@ static bool examine_directory(struct run *run, struct error *error) {
     bool is_reused =
         (run->arguments->resume || run->arguments->overwrite) && file_exists(directory);
     return (!is_reused || claim_lock(directory, error)) &&
-           resume_decide(run->sim, run->arguments, &run->resume, error);
+           resume_decide(run->sim, run->arguments->resume, run->arguments->overwrite, &run->resume,
+                         error);
 }
 
 static bool decide_beginning(struct run *run, struct error *error) {
@@ -54,49 +56,55 @@ static bool claim_directory(struct run *run, struct error *error) {
 
 static bool open_device(struct run *run, struct error *error) {
     run->device = devices_choose(run->arguments->device, &run->no_gpu, error);
-    return run->device && devices_check_memory(run->sim, run->device, error);
+    return run->device &&
+           monitors_declare(&run->monitors, run->sim, run->device->kind, true, error) &&
+           devices_check_memory(run->monitors.model, run->device, error);
 }
 
 static bool introduce(const struct run *run, struct error *error) {
     say_case(run->sim);
-    say_device(run->sim, run->device, &run->no_gpu);
-    return say_rank_map(run->sim, run->device, error);
+    say_device(run->monitors.model, run->device, &run->no_gpu);
+    return say_rank_map(&run->monitors.model->partition, run->device, error);
 }
 
 static bool start_afresh(struct run *run, struct error *error) {
-    const struct sim_case *sim = run->sim;
+    struct model *model = run->monitors.model;
     struct initial_survey survey;
-    if (!initial_state_check(sim, &survey, error))
+    if (!initial_state_check(model, stop_check_set_up, &survey, error) || !introduce(run, error))
         return false;
-    if (!introduce(run, error))
-        return false;
-    say_step(sim, &survey.limit);
-    return outputs_allocate(&run->outputs, sim, run->device, error) &&
-           (run->backend = initial_state_start(sim, run->device, error)) &&
-           divergence_check(sim, run->backend, error) && claim_directory(run, error) &&
-           outputs_begin(&run->outputs, run->backend, error);
+    say_step(run->sim, &survey.limit);
+    return model_allocate(model, run->device, error) &&
+           initial_state_upload(model, stop_check_set_up, error) &&
+           monitors_start(&run->monitors, NULL, error) && divergence_check(model, error) &&
+           claim_directory(run, error) && monitors_open(&run->monitors, NULL, error);
 }
 
 static bool start_at_checkpoint(struct run *run, struct error *error) {
-    const struct sim_case *sim = run->sim;
-    const struct resume *resume = &run->resume;
+    const struct past *past = &run->resume.past;
     if (!introduce(run, error))
         return false;
-    console_say("  resume  from %s at step %" PRId64 ", t = %.9g", resume->checkpoint.text,
-                resume->header.clock.step, resume->header.clock.time);
+    console_say("  resume  from %s at step %" PRId64 ", t = %.9g", past->path.text,
+                past->header.clock.step, past->header.clock.time);
     /* A damaged checkpoint must go, or it would take the place of the intact previous one. */
-    return outputs_allocate(&run->outputs, sim, run->device, error) &&
-           (run->backend = resume_start(resume, &run->outputs, error)) &&
-           claim_directory(run, error) &&
-           (!resume->newest_is_damaged || !is_first_rank() ||
+    return model_allocate(run->monitors.model, run->device, error) &&
+           monitors_start(&run->monitors, past, error) && claim_directory(run, error) &&
+           (!run->resume.newest_is_damaged || !is_first_rank() ||
             file_remove(CHECKPOINT_FILE, error)) &&
-           outputs_continue(&run->outputs, run->backend, resume, error);
+           monitors_open(&run->monitors, past, error);
 }
 
 static void step_and_sum_up(struct run *run, struct error *error) {
-    struct summary summary = {0};
-    time_loop_run(&run->outputs, &summary, error);
-    writer_wait(&run->outputs.writer, error);
+    struct monitors *monitors = &run->monitors;
+    struct progress progress = progress_begin(monitors);
+    const char *reason = time_loop_run(monitors, progress_report, &progress, error);
+    struct summary summary = {.steps = progress.clock->now.step,
+                              .time = progress.clock->now.time,
+                              .ns_per_cell_step = progress_ns_per_cell_step(&progress)};
+    if (run->sim->statistics.has_averages)
+        summary.verdict = verdict_name(run->sim, &monitors->log);
+    if (!failed(error))
+        time_loop_finish(monitors, reason, error);
+    writer_wait(&monitors->writer, error);
     ranks_agree(error);
     if (!is_first_rank())
         return;
@@ -105,13 +113,13 @@ static void step_and_sum_up(struct run *run, struct error *error) {
     if (!failed(error) || error->code == EXIT_DIVERGED || error->code == EXIT_INTERRUPTED)
         summary_write(run->sim, run->device, &summary, error);
     if (!failed(error))
-        say_finished(run->sim, &summary, backend_sample_log(run->backend),
-                     run->outputs.snapshot_count);
+        say_finished(run->sim, &summary, &monitors->log,
+                     monitors->checkpoint.header.snapshot_count);
 }
 
 static void leave_finished(const struct run *run, struct error *error) {
     const char *directory = run->sim->output.directory;
-    const struct clock_state *end = &run->resume.header.clock;
+    const struct clock_state *end = &run->resume.past.header.clock;
     console_say("The run in %s has already finished, at step %" PRId64 ", t = %.9g.", directory,
                 end->step, end->time);
     /* It may have been killed before it had tidied up. */
@@ -133,8 +141,8 @@ bool run_case(const struct sim_case *sim, const struct arguments *arguments, str
     stop_watch_for(arguments->max_walltime);
     if (decide_beginning(&run, error))
         carry_out(&run, error);
-    outputs_close(&run.outputs);
-    backend_destroy(run.backend);
+    monitors_close(&run.monitors);
+    case_free(run.resume.past.sim);
     device_close(run.device);
     claim_release();
     return !failed(error);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "backend/backend.h"
 #include "case/sample.h"
+#include "models/models.h"
 #include "physics/flow/gas.h"
 
 struct wanted {
@@ -18,8 +18,7 @@ static struct wanted want_for_flow(const struct sim_case *sim, const struct fiel
     fields->is_positive[INITIAL_RHO] = fields->is_positive[INITIAL_P] = true;
     if (file->checkpoint_case) {
         fields->form = GAS_CONSERVED;
-        memcpy(wanted.names, backend_state_variables(sim).names, sizeof wanted.names);
-        return wanted;
+        return (struct wanted){.names = {FLOW_STATE_NAMES}};
     }
     for (int axis = 0; axis < 3; axis++)
         wanted.is_optional[INITIAL_VELOCITY + axis] = sim->grid.n[axis] == 1;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "backend/backend.h"
+#include "backend/model.h"
 #include "case/sample.h"
 #include "initial/fields.h"
 #include "initial/interpolation.h"
@@ -13,17 +13,15 @@ struct initial_file {
     const struct sim_case *sim;
     struct field_file file;
     struct initial_fields fields;
-    struct box box;                           /* being sampled */
-    struct tap taps[3][BACKEND_UPLOAD_CELLS]; /* for its cells along each axis */
+    struct box box;                         /* being sampled */
+    struct tap taps[3][MODEL_UPLOAD_CELLS]; /* for its cells along each axis */
     double window[MAX_INITIAL_FIELDS][WINDOW_CELLS];
 };
 
 struct initial_file *initial_file_open(const struct sim_case *sim, struct error *error) {
-    struct initial_file *source = malloc(sizeof *source);
-    if (!source) {
-        error_record(error, EXIT_DEVICE, "out of host memory");
+    struct initial_file *source = allocate_zeroed(1, sizeof *source, error);
+    if (!source)
         return NULL;
-    }
     source->sim = sim;
     struct error cause = {0};
     if (field_file_open(&source->file, sim->initial.file, &cause) &&

@@ -16,6 +16,6 @@ bool initial_file_is_turned(const struct initial_file *source);
 /* A guess about the file that the user should know of, or NULL. */
 const char *initial_file_doubt(const struct initial_file *source);
 
-/* As sample_initial, for at most BACKEND_UPLOAD_CELLS cells. */
+/* As sample_initial, for at most MODEL_UPLOAD_CELLS cells. */
 bool initial_file_sample(struct initial_file *source, const struct box *box, double *values,
                          struct error *error);

@@ -14,7 +14,10 @@ struct tap tap_at(const double *centres, int64_t n, bool is_periodic, double pos
     int64_t low = is_periodic ? -1 : 0, high = is_periodic ? n : n - 1;
     while (high - low > 1) {
         int64_t middle = low + (high - low) / 2;
-        *(centres[middle] <= position ? &low : &high) = middle;
+        if (centres[middle] <= position)
+            low = middle;
+        else
+            high = middle;
     }
     double left = low < 0 ? centres[n - 1] - 1 : centres[low];
     double right = high == n ? centres[0] + 1 : centres[high], width = right - left;

@@ -10,7 +10,6 @@
 #include "initial/file.h"
 #include "io/console.h"
 #include "parallel/ranks.h"
-#include "run/stop.h"
 
 /* Sees one piece of the initial fields, as sample_initial lays them out. */
 typedef bool visitor(void *context, const struct box *piece, const double *values,
@@ -25,18 +24,18 @@ static struct box turned_if(bool turns, struct box box) {
 }
 
 static bool visit_all(const struct sim_case *sim, const struct box *boxes, int count,
-                      visitor *visit, void *context, struct error *error) {
+                      go_ahead *may_go_on, visitor *visit, void *context, struct error *error) {
     struct initial_file *file = sim->initial.file ? initial_file_open(sim, error) : NULL;
     if (sim->initial.file && !file)
         return false;
     if (file && visit == inspect && initial_file_doubt(file))
         console_warn("%s: %s", case_locate(sim, "initial.file"), initial_file_doubt(file));
     bool turns = file && initial_file_is_turned(file);
-    double *values = malloc(sizeof *values * BACKEND_UPLOAD_CELLS * (MAX_INITIAL_FIELDS + 1));
+    double *values = malloc(sizeof *values * MODEL_UPLOAD_CELLS * (MAX_INITIAL_FIELDS + 1));
     bool ok = values || FAIL(error, EXIT_DEVICE, "out of host memory");
     for (int i = 0; i < count; i++) {
         struct box whole = turned_if(turns, boxes[i]);
-        for (struct box next = {0}; ok && box_next_piece(&whole, BACKEND_UPLOAD_CELLS, &next);) {
+        for (struct box next = {0}; ok && box_next_piece(&whole, MODEL_UPLOAD_CELLS, &next);) {
             struct box piece = turned_if(turns, next);
             if (file)
                 ok = initial_file_sample(file, &piece, values, error);
@@ -45,7 +44,7 @@ static bool visit_all(const struct sim_case *sim, const struct box *boxes, int c
             if (ok)
                 sample_perturbation(sim, &piece, values,
                                     values + MAX_INITIAL_FIELDS * box_cells(&piece));
-            ok = ok && stop_check_set_up(error) && visit(context, &piece, values, error);
+            ok = ok && (!may_go_on || may_go_on(error)) && visit(context, &piece, values, error);
         }
     }
     free(values);
@@ -54,7 +53,7 @@ static bool visit_all(const struct sim_case *sim, const struct box *boxes, int c
 }
 
 struct inspection {
-    const struct sim_case *sim;
+    const struct model *model;
     struct step_limit limit;
     double weight, rho, p; /* sums over cells, each weighted by its height */
 };
@@ -62,7 +61,7 @@ struct inspection {
 static void add_to_sums(struct inspection *sums, const struct box *piece, const double *values) {
     int64_t cells = box_cells(piece), plane = piece->count[0] * piece->count[1];
     for (int64_t k = 0; k < piece->count[2]; k++) {
-        double height = grid_width(&sums->sim->grid, 2, piece->start[2] + k);
+        double height = grid_width(&sums->model->sim->grid, 2, piece->start[2] + k);
         sums->weight += height * (double)plane;
         for (int64_t cell = k * plane; cell < (k + 1) * plane; cell++) {
             sums->rho += height * values[INITIAL_RHO * cells + cell];
@@ -74,10 +73,11 @@ static void add_to_sums(struct inspection *sums, const struct box *piece, const 
 static bool inspect(void *context, const struct box *piece, const double *values,
                     struct error *error) {
     struct inspection *inspection = context;
-    if (!check_initial(inspection->sim, piece, values, error))
+    const struct sim_case *sim = inspection->model->sim;
+    if (!check_initial(sim, piece, values, error))
         return false;
-    backend_limit_step(inspection->sim, piece, values, &inspection->limit);
-    if (inspection->sim->model == MODEL_NAVIER_STOKES)
+    inspection->model->ops->limit_step(sim, piece, values, &inspection->limit);
+    if (sim->model == MODEL_NAVIER_STOKES)
         add_to_sums(inspection, piece, values);
     return true;
 }
@@ -92,10 +92,11 @@ static void merge_inspections(void *total, const void *other) {
     sums->p += more->p;
 }
 
-bool initial_state_survey(const struct sim_case *sim, const struct box *boxes, int count,
-                          struct initial_survey *survey, struct error *error) {
-    struct inspection sums = {.sim = sim, .limit = {.dt = INFINITY, .cause = "nothing"}};
-    if (!visit_all(sim, boxes, count, inspect, &sums, error) ||
+bool initial_state_survey(const struct model *model, const struct box *boxes, int count,
+                          go_ahead *may_go_on, struct initial_survey *survey, struct error *error) {
+    const struct sim_case *sim = model->sim;
+    struct inspection sums = {.model = model, .limit = {.dt = INFINITY, .cause = "nothing"}};
+    if (!visit_all(sim, boxes, count, may_go_on, inspect, &sums, error) ||
         !ranks_merge(&sums, sizeof sums, merge_inspections, error))
         return false;
     *survey = (struct initial_survey){sums.limit, sums.rho / sums.weight, sums.p / sums.weight};
@@ -107,25 +108,17 @@ bool initial_state_survey(const struct sim_case *sim, const struct box *boxes, i
                 place);
 }
 
-bool initial_state_check(const struct sim_case *sim, struct initial_survey *survey,
-                         struct error *error) {
-    struct box own = backend_own_box(sim);
-    return case_check_fields(sim, &own, error) && initial_state_survey(sim, &own, 1, survey, error);
+bool initial_state_check(const struct model *model, go_ahead *may_go_on,
+                         struct initial_survey *survey, struct error *error) {
+    return case_check_fields(model->sim, &model->block.box, error) &&
+           initial_state_survey(model, &model->block.box, 1, may_go_on, survey, error);
 }
 
-static bool upload(void *backend, const struct box *piece, const double *values,
+static bool upload(void *model, const struct box *piece, const double *values,
                    struct error *error) {
-    return backend_upload(backend, piece, values, error);
+    return model_upload(model, piece, values, error);
 }
 
-struct backend *initial_state_start(const struct sim_case *sim, struct device *device,
-                                    struct error *error) {
-    struct backend *backend = backend_create(sim, device, error);
-    if (!backend)
-        return NULL;
-    struct box box = backend_own_box(sim);
-    if (visit_all(sim, &box, 1, upload, backend, error) && backend_start(backend, NULL, error))
-        return backend;
-    backend_destroy(backend);
-    return NULL;
+bool initial_state_upload(struct model *model, go_ahead *may_go_on, struct error *error) {
+    return visit_all(model->sim, &model->block.box, 1, may_go_on, upload, model, error);
 }

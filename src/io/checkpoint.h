@@ -1,6 +1,8 @@
 /* All that an exact continuation needs: a header, the case, and any number of named arrays. */
 #pragma once
 
+#include <assert.h>
+
 #include "case/case.h"
 #include "physics/clock.h"
 
@@ -36,6 +38,11 @@ struct checkpoint {
     int array_count;
     struct checkpoint_array arrays[MAX_CHECKPOINT_ARRAYS];
 };
+
+static inline void checkpoint_add(struct checkpoint *checkpoint, struct checkpoint_array array) {
+    assert(checkpoint->array_count < MAX_CHECKPOINT_ARRAYS);
+    checkpoint->arrays[checkpoint->array_count++] = array;
+}
 
 /* Into the claimed directory, where the checkpoint before it becomes the previous one. */
 bool checkpoint_write(const struct sim_case *sim, const struct checkpoint *checkpoint,

@@ -8,6 +8,8 @@
 #include <unistd.h>
 
 #include "io/claim.h"
+#include "io/console.h"
+#include "physics/clock.h"
 
 enum { MOST_CELLS = 1024 };
 
@@ -127,7 +129,7 @@ static int write_anew(struct table table, const char *path) {
     return unread ? unread : unwritten;
 }
 
-static int set_aside(const char *path, warning_printer *warn) {
+static int set_aside(const char *path) {
     struct path aside;
     int index = 0;
     do
@@ -135,13 +137,14 @@ static int set_aside(const char *path, warning_printer *warn) {
     while (file_exists(aside.text));
     if (rename(path, aside.text) != 0)
         return errno;
-    warn("%s has been edited, and is kept as %s. The run goes on from the rows that it can read",
-         shown_path(path).text, shown_path(aside.text).text);
+    console_warn(
+        "%s has been edited, and is kept as %s. The run goes on from the rows that it can read",
+        shown_path(path).text, shown_path(aside.text).text);
     return 0;
 }
 
 bool old_rows_keep(const char *path, const struct name_list *columns, int64_t *last_step,
-                   warning_printer *warn, struct error *error) {
+                   struct error *error) {
     struct table table = {.columns = columns, .limit = *last_step, .last_step = -1};
     int cause = read_table(&table, path, NULL);
     *last_step = table.last_step;
@@ -151,7 +154,7 @@ bool old_rows_keep(const char *path, const struct name_list *columns, int64_t *l
         return truncate(path, table.kept_bytes) == 0 || file_failure(error, "write", path, errno);
     cause = write_anew(table, path);
     if (cause == 0 && table.is_edited)
-        cause = set_aside(path, warn);
+        cause = set_aside(path);
     if (cause == 0)
         return file_publish(path, error);
     unlink(path_temporary(path).text);

@@ -9,29 +9,6 @@
 #include "io/snapshot_views.h"
 #include "parallel/ranks.h"
 
-struct snapshot_series snapshot_series_of(const struct sim_case *sim, const struct box *own) {
-    return (struct snapshot_series){.name = {SNAPSHOT_SERIES},
-                                    .box = grid_box(&sim->grid),
-                                    .own = *own,
-                                    .field_count = sim->output.field_count,
-                                    .fields = sim->output.fields,
-                                    .layout = sim->output.layout,
-                                    .has_quantiles = sim->statistics.quantile_count > 0};
-}
-
-struct snapshot_contents snapshot_contents_of(const struct sim_case *sim,
-                                              const struct snapshot_series *series, int64_t index,
-                                              int64_t step, double time) {
-    struct snapshot_contents contents = {.index = index,
-                                         .step = step,
-                                         .time = time,
-                                         .precision = sim->output.precision,
-                                         .layout = series->layout};
-    for (int i = 0; i < series->field_count; i++)
-        contents.has_field[series->fields[i]] = true;
-    return contents;
-}
-
 static bool all_finite(const void *values, int64_t count, enum precision precision) {
     int finite = 1;
     if (precision == PRECISION_DOUBLE)

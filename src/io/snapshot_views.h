@@ -3,7 +3,7 @@
 #pragma once
 
 #include "io/h5_write.h"
-#include "io/snapshot.h"
+#include "io/snapshot_contents.h"
 
 #define VELOCITY_VIEW "/vis/velocity"
 

@@ -5,6 +5,14 @@
 #include "physics/averages.h"
 #include "physics/clock.h"
 
-/* Into the claimed directory, from a record on the host that has samples. */
-bool statistics_file_write(const struct sim_case *sim, const struct averages *averages,
-                           const struct clock_state *now, struct error *error);
+/* One number, or one for each z plane. */
+struct statistic {
+    const char *name;
+    bool is_profile;
+    const double *values, *errors;
+};
+
+/* Into the claimed directory. `verdict` may be NULL. */
+bool statistics_file_write(const struct sim_case *sim, const struct clock_state *now,
+                           const struct sample_log *log, const char *verdict,
+                           const struct statistic *results, int count, struct error *error);

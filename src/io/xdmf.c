@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "io/claim.h"
+#include "io/console.h"
 #include "io/directory.h"
 #include "io/h5_grid.h"
 #include "io/snapshot_views.h"
@@ -149,15 +150,15 @@ bool xdmf_publish(struct xdmf *xdmf, struct error *error) {
     return true;
 }
 
-bool xdmf_relist(struct xdmf *xdmf, int64_t count, warning_printer *warn, struct error *error) {
+bool xdmf_relist(struct xdmf *xdmf, int64_t count, struct error *error) {
     for (int64_t index = 0; index < count; index++) {
         struct file_name name = series_file_name(xdmf->series->name.text, index);
         struct snapshot_contents contents;
         if (!file_exists(name.text))
             continue;
         if (!snapshot_describe(".", xdmf->series, index, &contents))
-            warn("%s cannot be read, and is left out of %s", shown_path(name.text).text,
-                 xdmf->path.text);
+            console_warn("%s cannot be read, and is left out of %s", shown_path(name.text).text,
+                         xdmf->path.text);
         else if (!xdmf_add(xdmf, &contents, error))
             return false;
     }

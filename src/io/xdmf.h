@@ -26,6 +26,6 @@ bool xdmf_add(struct xdmf *xdmf, const struct snapshot_contents *contents, struc
 bool xdmf_publish(struct xdmf *xdmf, struct error *error);
 /* Lists the first `count` of a series that has just begun, from the files themselves: the user may
  * have removed some, or changed the output settings. */
-bool xdmf_relist(struct xdmf *xdmf, int64_t count, warning_printer *warn, struct error *error);
+bool xdmf_relist(struct xdmf *xdmf, int64_t count, struct error *error);
 /* Removes the spare. */
 void xdmf_close(struct xdmf *xdmf);

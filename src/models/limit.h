@@ -1,7 +1,7 @@
 /* Keeping the shortest stable step that any cell allows. */
 #pragma once
 
-#include "backend/backend.h"
+#include "backend/model.h"
 
 /* `cell` is a place in a dense array of `box`. */
 static inline void lower_limit(struct step_limit *limit, double dt, const char *cause,

@@ -1,5 +1,4 @@
-/* The table of models. */
-#include "backend/model.h"
+#include "models/models.h"
 
 extern const struct model_ops flow_model_double, flow_model_single;
 extern const struct model_ops advection_model_double, advection_model_single;

@@ -1,10 +1,7 @@
 #include "monitors/schedule.h"
 
 #include <float.h>
-#include <math.h>
 #include <stdlib.h>
-
-#include "statistics/verdict.h"
 
 /* Times within this share of each other are the same time, computed in two ways. */
 #define ROUND_OFF (4 * DBL_EPSILON)
@@ -38,7 +35,7 @@ static int64_t next_step(int64_t period, int64_t now, int64_t end) {
 }
 
 struct stop schedule_next_snapshot(const struct sim_case *sim, const struct clock_state *now) {
-    return (struct stop){next_time(sim->output.interval, now->time, sim->time.end),
+    return (struct stop){next_time(sim->output.interval, now->time, sim->time.end), INFINITY,
                          next_step(sim->output.every_steps, now->step, sim->time.steps)};
 }
 
@@ -56,12 +53,16 @@ static double next_pause(double interval, double now) {
 
 struct stop schedule_next_slices(const struct sim_case *sim, const struct clock_state *now) {
     const struct slice_settings *slices = &sim->output.slices;
-    return (struct stop){next_pause(slices->interval, now->time),
+    return (struct stop){INFINITY, next_pause(slices->interval, now->time),
                          next_step(slices->every_steps, now->step, INT64_MAX)};
 }
 
-bool schedule_has_ended(const struct sim_case *sim, const struct clock_state *now,
-                        const struct sample_log *log) {
-    return now->time * (1 + ROUND_OFF) >= sim->time.end || now->step >= sim->time.steps ||
-           verdict_has_converged(sim, log, now->step);
+bool schedule_has_ended(const struct sim_case *sim, const struct clock_state *now) {
+    return now->time * (1 + ROUND_OFF) >= sim->time.end || now->step >= sim->time.steps;
+}
+
+double schedule_periods(double interval, int64_t every_steps, double steps, double end) {
+    return interval > 0      ? end / interval
+           : every_steps > 0 ? steps / (double)every_steps
+                             : fmin(steps, 1);
 }

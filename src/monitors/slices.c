@@ -1,15 +1,21 @@
-#include "monitors/slices.h"
+/* The planes of `output.slices`: each is a series of snapshots one cell thick. */
+#include "monitors/monitor.h"
+#include "monitors/series.h"
 
-#include <stdlib.h>
-
-#include "io/console.h"
-#include "io/directory.h"
+struct slices {
+    struct monitor monitor;
+    char *buffer;
+    double count; /* of those taken so far; a double, as a checkpoint stores it */
+    int plane_count;
+    struct listed_series planes[3 * MAX_SLICES];
+};
 
 static size_t plane_bytes(const struct sim_case *sim, const struct box *box, int axis) {
     return (size_t)(box_cells(box) / box->count[axis]) * precision_bytes(sim->output.precision);
 }
 
-size_t slices_bytes(const struct sim_case *sim, const struct box *box) {
+/* Of all planes at one time, were each to cross `box`. */
+static size_t bytes_of(const struct sim_case *sim, const struct box *box) {
     const struct slice_settings *settings = &sim->output.slices;
     size_t bytes = 0;
     for (int axis = 0; axis < 3; axis++)
@@ -30,67 +36,14 @@ static struct snapshot_series series_of(const struct sim_case *sim, int axis, in
     return series;
 }
 
-bool slices_allocate(struct slices *slices, const struct sim_case *sim, struct device *device,
-                     struct error *error) {
-    const struct slice_settings *settings = &sim->output.slices;
-    slices->sim = sim;
-    if (slice_count(sim) == 0)
-        return true;
-    struct box own = backend_own_box(sim);
-    char *memory = slices->buffer = device_allocate_host(device, slices_bytes(sim, &own), error);
-    slices->planes = calloc((size_t)slice_count(sim), sizeof *slices->planes);
-    if (!memory || !slices->planes)
-        return FAIL(error, EXIT_DEVICE, "out of host memory");
-    for (int axis = 0; axis < 3; axis++)
-        for (int place = 0; place < settings->count[axis]; place++) {
-            struct slice_plane *plane = &slices->planes[slices->plane_count++];
-            plane->series = series_of(sim, axis, place);
-            plane->series.own = box_overlap(&plane->series.box, &own);
-            plane->xdmf = xdmf_begin(slice_list_name(axis, place).text, &plane->series);
-            for (int i = 0; i < settings->field_count; i++, memory += plane_bytes(sim, &own, axis))
-                plane->snapshot.fields[i] = memory;
-        }
-    return true;
-}
-
-static bool store(void *context, struct error *error) {
-    struct slices *slices = context;
-    for (int i = 0; i < slices->plane_count; i++) {
-        struct slice_plane *plane = &slices->planes[i];
-        if (!snapshot_write(slices->sim, &plane->series, &plane->snapshot, error) ||
-            !xdmf_add(&plane->xdmf, &plane->snapshot.contents, error) ||
-            !xdmf_publish(&plane->xdmf, error))
-            return false;
-    }
-    return true;
-}
-
-bool slices_take(struct slices *slices, struct backend *backend, struct writer *writer,
-                 struct error *error) {
-    const struct clock_state *now = &backend_clock(backend)->now;
-    if (slices->plane_count == 0)
-        return true;
-    for (int i = 0; i < slices->plane_count; i++) {
-        struct slice_plane *plane = &slices->planes[i];
-        const struct snapshot_series *series = &plane->series;
-        for (int field = 0; field < series->field_count && box_cells(&series->own) > 0; field++)
-            if (!backend_download_box(backend, series->fields[field], &series->own,
-                                      plane->snapshot.fields[field], error))
-                return false;
-        plane->snapshot.contents =
-            snapshot_contents_of(slices->sim, series, (int64_t)slices->count, now->step, now->time);
-    }
-    slices->count++;
-    return writer_start(writer, store, slices, error);
-}
-
 static struct checkpoint_array count_array(double *count) {
     return checkpoint_table("slice_count", 1, 1, 1, count);
 }
 
-void slices_add_array(struct slices *slices, struct checkpoint *checkpoint) {
-    if (slices->count > 0)
-        checkpoint->arrays[checkpoint->array_count++] = count_array(&slices->count);
+static bool read_count(const struct past *past, double *count, struct error *error) {
+    struct checkpoint_array array = count_array(count);
+    return !checkpoint_has(past->path.text, array.name) ||
+           checkpoint_read(past->path.text, &array, error);
 }
 
 static bool check_same_plane(const struct sim_case *sim, int axis, int place, int64_t count,
@@ -110,39 +63,124 @@ static bool check_same_plane(const struct sim_case *sim, int axis, int place, in
                 sim->output.slices.at[axis][place]);
 }
 
-bool slices_decide(const struct sim_case *sim, const char *checkpoint, double *count,
-                   struct error *error) {
-    struct checkpoint_array array = count_array(count);
-    bool ok = !checkpoint_has(checkpoint, array.name) || checkpoint_read(checkpoint, &array, error);
+static bool may_resume(const struct sim_case *sim, struct past *past, struct error *error) {
+    double count = 0;
+    bool ok = read_count(past, &count, error);
     for (int axis = 0; axis < 3; axis++)
         for (int place = 0; ok && place < sim->output.slices.count[axis]; place++)
-            ok = check_same_plane(sim, axis, place, (int64_t)*count, error);
+            ok = check_same_plane(sim, axis, place, (int64_t)count, error);
     return ok;
+}
+
+static void reserve(struct monitor *monitor) {
+    struct model *model = monitor->model;
+    DECLARE_ARRAY(&model->arrays, ((struct slices *)monitor)->buffer, .is_output = true,
+                  .count = (int64_t)bytes_of(model->sim, &model->block.box));
+}
+
+static void estimate(const struct monitor *monitor, struct disk_use *disk) {
+    const struct sim_case *sim = monitor->sim;
+    struct box whole = grid_box(&sim->grid);
+    double periods = schedule_periods(sim->output.slices.interval, sim->output.slices.every_steps,
+                                      disk->steps, disk->end);
+    disk->probes_and_slices +=
+        (1 + fmin(disk->steps, periods)) *
+        ((double)bytes_of(sim, &whole) + slice_count(sim) * FILE_OVERHEAD_BYTES);
+}
+
+static void prepare(struct monitor *monitor) {
+    struct slices *slices = (struct slices *)monitor;
+    const struct sim_case *sim = monitor->sim;
+    const struct box *own = &monitor->model->block.box;
+    char *memory = slices->buffer;
+    for (int axis = 0; axis < 3; axis++)
+        for (int place = 0; place < sim->output.slices.count[axis]; place++) {
+            struct listed_series *plane = &slices->planes[slices->plane_count++];
+            plane->series = series_of(sim, axis, place);
+            plane->series.own = box_overlap(&plane->series.box, own);
+            plane->xdmf = xdmf_begin(slice_list_name(axis, place).text, &plane->series);
+            for (int i = 0; i < plane->series.field_count;
+                 i++, memory += plane_bytes(sim, own, axis))
+                plane->latest.fields[i] = memory;
+        }
+}
+
+static bool restore(struct monitor *monitor, const struct past *past, struct error *error) {
+    return read_count(past, &((struct slices *)monitor)->count, error);
 }
 
 /* A plane that the case no longer has is still one layer of the grid. */
 static bool relist_dropped(const struct slices *slices, int axis, int place, struct error *error) {
-    struct snapshot_series series = series_of(slices->sim, axis, place);
+    struct snapshot_series series = series_of(slices->monitor.sim, axis, place);
     struct xdmf xdmf = xdmf_begin(slice_list_name(axis, place).text, &series);
-    bool ok = !file_exists(xdmf.path.text) ||
-              xdmf_relist(&xdmf, (int64_t)slices->count, console_warn, error);
+    bool ok = !file_exists(xdmf.path.text) || xdmf_relist(&xdmf, (int64_t)slices->count, error);
     xdmf_close(&xdmf);
     return ok;
 }
 
-bool slices_relist(struct slices *slices, struct error *error) {
+/* Later slices go only once the lists no longer name them. */
+static bool rewind_lists(struct monitor *monitor, const struct past *past, struct error *error) {
+    struct slices *slices = (struct slices *)monitor;
+    if (!past || !is_first_rank())
+        return true;
     bool ok = true;
     for (int i = 0; ok && i < slices->plane_count; i++)
-        ok = xdmf_relist(&slices->planes[i].xdmf, (int64_t)slices->count, console_warn, error);
+        ok = xdmf_relist(&slices->planes[i].xdmf, (int64_t)slices->count, error);
     for (int axis = 0; axis < 3; axis++)
-        for (int place = slices->sim->output.slices.count[axis]; ok && place < MAX_SLICES; place++)
+        for (int place = monitor->sim->output.slices.count[axis]; ok && place < MAX_SLICES; place++)
             ok = relist_dropped(slices, axis, place, error);
+    return ok && directory_rewind(".", INT64_MAX, (int64_t)slices->count, error);
+}
+
+static struct stop next_stop(struct monitor *monitor) {
+    return schedule_next_slices(monitor->sim, monitor->now);
+}
+
+static bool take(struct monitor *monitor, struct error *error) {
+    struct slices *slices = (struct slices *)monitor;
+    if (slices->plane_count == 0)
+        return true;
+    bool ok = monitor_book_writer(monitor, error);
+    for (int i = 0; ok && i < slices->plane_count; i++)
+        ok = series_take(&slices->planes[i], monitor->model, (int64_t)slices->count, error);
+    slices->count++;
     return ok;
 }
 
-void slices_close(struct slices *slices, struct device *device) {
+static bool save(struct monitor *monitor, struct checkpoint *checkpoint, bool is_last,
+                 struct error *error) {
+    (void)is_last, (void)error;
+    struct slices *slices = (struct slices *)monitor;
+    if (slices->count > 0)
+        checkpoint_add(checkpoint, count_array(&slices->count));
+    return true;
+}
+
+static bool store(struct monitor *monitor, struct error *error) {
+    struct slices *slices = (struct slices *)monitor;
+    for (int i = 0; i < slices->plane_count; i++)
+        if (!series_store(&slices->planes[i], monitor->sim, error))
+            return false;
+    return true;
+}
+
+static void close_lists(struct monitor *monitor) {
+    struct slices *slices = (struct slices *)monitor;
     for (int i = 0; i < slices->plane_count; i++)
         xdmf_close(&slices->planes[i].xdmf);
-    free(slices->planes);
-    device_release_host(device, slices->buffer);
 }
+
+const struct monitor_ops slice_monitor = {
+    .size = sizeof(struct slices),
+    .may_resume = may_resume,
+    .reserve = reserve,
+    .estimate = estimate,
+    .prepare = prepare,
+    .restore = restore,
+    .open = rewind_lists,
+    .next_stop = next_stop,
+    .take = take,
+    .save = save,
+    .store = store,
+    .close = close_lists,
+};

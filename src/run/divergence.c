@@ -32,8 +32,36 @@ static bool report(const struct sim_case *sim, const struct clock *clock, const 
         has_checkpoint ? checkpoint.text : "");
 }
 
-bool divergence_check(const struct sim_case *sim, struct backend *backend, struct error *error) {
-    const struct clock *clock = backend_clock(backend);
+struct fault {
+    enum field field;
+    double value;
+};
+
+static bool is_physical(const struct fault *fault) {
+    return isfinite(fault->value) &&
+           (fault->value > 0 || (fault->field != FIELD_RHO && fault->field != FIELD_P));
+}
+
+/* The rank that holds the cell tells the others. */
+static bool find_fault(struct model *model, const struct box *cell, struct fault *fault,
+                       struct error *error) {
+    struct box own = box_overlap(cell, &model->block.box);
+    int64_t finder = box_cells(&own) > 0 ? ranks()->own : 0;
+    for (int i = 0; box_cells(&own) > 0 && i < model->ops->suspects.count; i++) {
+        fault->field = model->ops->suspects.fields[i];
+        if (!model_download(model, fault->field, cell, PRECISION_DOUBLE, LAYOUT_ZYX, &fault->value,
+                            error))
+            return false;
+        if (!is_physical(fault))
+            break;
+    }
+    return ranks_reduce(&finder, 1, SUM_OF_INTEGERS, error) &&
+           ranks_share(fault, sizeof *fault, (int)finder, error);
+}
+
+bool divergence_check(struct model *model, struct error *error) {
+    const struct sim_case *sim = model->sim;
+    const struct clock *clock = &model->host_clock;
     char symptom[256];
     if (clock->bad_cell == NO_BAD_CELL) {
         /* A solution can also run away with every value finite, and would then never end. */
@@ -42,13 +70,16 @@ bool divergence_check(const struct sim_case *sim, struct backend *backend, struc
         snprintf(symptom, sizeof symptom, "the time step has shrunk to %g", clock_full_dt(clock));
         return report(sim, clock, symptom, error);
     }
-    struct divergence bad;
-    if (!backend_explain_divergence(backend, &bad, error))
-        return false;
     const struct grid *grid = &sim->grid;
+    int64_t row = clock->bad_cell / grid->n[0];
+    struct box cell = {{clock->bad_cell % grid->n[0], row % grid->n[1], row / grid->n[1]},
+                       {1, 1, 1}};
+    struct fault bad = {0};
+    if (!find_fault(model, &cell, &bad, error))
+        return false;
     snprintf(symptom, sizeof symptom, "%s = %g in cell %s, at (x, y, z) = (%g, %g, %g)",
              field_name(bad.field), isnan(bad.value) ? (double)NAN : bad.value,
-             phrase_cell(bad.cell).text, grid_centre(grid, 0, bad.cell[0]),
-             grid_centre(grid, 1, bad.cell[1]), grid_centre(grid, 2, bad.cell[2]));
+             phrase_cell(cell.start).text, grid_centre(grid, 0, cell.start[0]),
+             grid_centre(grid, 1, cell.start[1]), grid_centre(grid, 2, cell.start[2]));
     return report(sim, clock, symptom, error);
 }

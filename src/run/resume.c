@@ -4,13 +4,7 @@
 
 #include "case/differences.h"
 #include "case/load.h"
-#include "io/console.h"
-#include "io/directory.h"
 #include "io/summary.h"
-#include "monitors/averages.h"
-#include "monitors/schedule.h"
-#include "monitors/slices.h"
-#include "parallel/ranks.h"
 
 static bool check_same_case(const struct sim_case *before, const struct sim_case *sim,
                             struct error *error) {
@@ -34,25 +28,25 @@ static void warn_of_unused_settings(const struct sim_case *before, const struct 
                      sim->output.directory, list);
 }
 
-/* Leaves `*saved` NULL where there is no checkpoint at all. */
-static bool find_checkpoint(const char *directory, struct resume *resume, struct sim_case **saved,
-                            struct error *error) {
+/* Leaves the past without a case where there is no checkpoint at all. */
+static bool find_checkpoint(const char *directory, struct resume *resume, struct error *error) {
+    struct past *past = &resume->past;
     struct error faults[2] = {0};
     const char *names[2] = {CHECKPOINT_FILE, PREVIOUS_CHECKPOINT_FILE};
-    for (int i = 0; i < 2 && !*saved; i++) {
-        resume->checkpoint = path_in(directory, names[i]);
-        if (!file_exists(resume->checkpoint.text))
+    for (int i = 0; i < 2 && !past->sim; i++) {
+        past->path = path_in(directory, names[i]);
+        if (!file_exists(past->path.text))
             continue;
-        if (!ranks_share(&resume->checkpoint, sizeof resume->checkpoint, 0, error))
+        if (!ranks_share(&past->path, sizeof past->path, 0, error))
             return false;
-        if (checkpoint_inspect(resume->checkpoint.text, &resume->header, saved, &faults[i]) ==
+        if (checkpoint_inspect(past->path.text, &past->header, &past->sim, &faults[i]) ==
             CHECKPOINT_UNREADABLE)
             return FAIL(error, faults[i].code, "%s", faults[i].message);
     }
     resume->newest_is_damaged = failed(&faults[0]);
-    if (*saved && resume->newest_is_damaged)
-        console_warn("%s. Using %s instead", faults[0].message, resume->checkpoint.text);
-    if (*saved || (!failed(&faults[0]) && !failed(&faults[1])))
+    if (past->sim && resume->newest_is_damaged)
+        console_warn("%s. Using %s instead", faults[0].message, past->path.text);
+    if (past->sim || (!failed(&faults[0]) && !failed(&faults[1])))
         return true;
     return FAIL(error, EXIT_FILE,
                 "%s%s%s\nThere is no other checkpoint. Give a snapshot as initial.file, with "
@@ -86,24 +80,19 @@ static bool check_may_restart(const struct sim_case *sim, struct error *error) {
 static bool decide_to_resume(const struct sim_case *sim, struct resume *resume,
                              struct error *error) {
     const char *directory = sim->output.directory;
-    struct sim_case *saved = NULL;
-    if (!find_checkpoint(directory, resume, &saved, error))
+    struct past *past = &resume->past;
+    if (!find_checkpoint(directory, resume, error))
         return false;
-    if (!saved)
+    if (!past->sim)
         return check_may_restart(sim, error);
-    bool ok = check_same_case(saved, sim, error) && averaging_decide(saved, sim, resume, error) &&
-              slices_decide(sim, resume->checkpoint.text, &resume->slice_count, error);
-    int64_t step = resume->header.clock.step;
-    resume->probe_count = saved->output.probe_count;
-    resume->probe_past = (struct history_past){step, step - step % saved->output.probe_steps};
-    bool has_ended = schedule_has_ended(sim, &resume->header.clock, &resume->log);
-    if (ok && has_ended)
-        warn_of_unused_settings(saved, sim);
-    case_free(saved);
+    if (!check_same_case(past->sim, sim, error) || !monitors_may_resume(sim, past, error))
+        return false;
+    if (past->has_ended)
+        warn_of_unused_settings(past->sim, sim);
     bool is_done =
-        has_ended && !resume->newest_is_damaged && summary_says(directory, EXIT_FINISHED);
+        past->has_ended && !resume->newest_is_damaged && summary_says(directory, EXIT_FINISHED);
     resume->beginning = is_done ? BEGIN_NOTHING_TO_DO : BEGIN_AT_CHECKPOINT;
-    return ok;
+    return true;
 }
 
 /* A resolved case, which a run may replace, is known by its opening comment. */
@@ -115,7 +104,7 @@ static bool would_replace_users_case(const struct sim_case *sim) {
     return strncmp(start, case_resolved_text(sim), sizeof start - 1) != 0;
 }
 
-bool resume_decide(const struct sim_case *sim, const struct arguments *arguments,
+bool resume_decide(const struct sim_case *sim, bool may_resume, bool may_overwrite,
                    struct resume *resume, struct error *error) {
     const char *directory = sim->output.directory;
     *resume = (struct resume){.beginning = BEGIN_AFRESH};
@@ -126,13 +115,13 @@ bool resume_decide(const struct sim_case *sim, const struct arguments *arguments
                     "the run would write its own " CASE_FILE
                     " over %s. Rename that file, or give another --output",
                     sim->path);
-    if (!arguments->resume && !arguments->overwrite)
+    if (!may_resume && !may_overwrite)
         return FAIL(error, EXIT_BAD_INPUT,
                     "%s already holds a run. Give --resume to continue it, --overwrite to replace "
                     "it, or another --output",
                     directory);
     /* What a broken-off --overwrite has left is no run to continue. */
-    if (arguments->resume && !directory_is_half_cleared(directory) &&
+    if (may_resume && !directory_is_half_cleared(directory) &&
         !decide_to_resume(sim, resume, error))
         return false;
     if (resume->beginning == BEGIN_AFRESH && sim->initial.file &&
@@ -146,32 +135,14 @@ bool resume_decide(const struct sim_case *sim, const struct arguments *arguments
 
 /* The first rank names each checkpoint that it inspects, and at last gives an empty name. */
 bool resume_follow(struct resume *resume, struct error *error) {
-    struct path path = {""};
-    while (ranks_share(&path, sizeof path, 0, error) && path.text[0]) {
-        struct checkpoint_header header;
-        struct sim_case *saved = NULL;
+    struct past own = {.sim = resume->past.sim};
+    while (ranks_share(&own.path, sizeof own.path, 0, error) && own.path.text[0]) {
         struct error fault = {0};
-        if (checkpoint_inspect(path.text, &header, &saved, &fault) == CHECKPOINT_UNREADABLE)
+        if (checkpoint_inspect(own.path.text, &own.header, &own.sim, &fault) ==
+            CHECKPOINT_UNREADABLE)
             return FAIL(error, fault.code, "%s", fault.message);
-        case_free(saved);
     }
-    return ranks_share(resume, sizeof *resume, 0, error);
-}
-
-struct backend *resume_start(const struct resume *resume, const struct outputs *outputs,
-                             struct error *error) {
-    struct backend *backend = backend_create(outputs->sim, outputs->device, error);
-    bool ok = backend != NULL;
-    for (int variable = 0; ok && variable < backend_state_variables(outputs->sim).count;
-         variable++) {
-        struct checkpoint_array array = outputs_state_array(outputs, variable);
-        ok = checkpoint_read(resume->checkpoint.text, &array, error) &&
-             backend_restore(backend, variable, array.values, error);
-    }
-    if (ok && outputs->averages.log)
-        ok = averaging_restore(resume, &outputs->averages, backend, error);
-    if (ok && backend_start(backend, &resume->header.clock, error))
-        return backend;
-    backend_destroy(backend);
-    return NULL;
+    bool ok = ranks_share(resume, sizeof *resume, 0, error);
+    resume->past.sim = own.sim;
+    return ok;
 }

@@ -1,9 +1,10 @@
-/* Stepping from a started back end to the end of the run, or to an early stop. */
+/* Stepping from a started model to the end of the run, or to an early stop. */
 #pragma once
 
-#include "io/summary.h"
-#include "run/outputs.h"
+#include "monitors/list.h"
 
-/* Stores all but the summary, and fills in its steps, time and speed. An early stop is a failure
- * with the code EXIT_INTERRUPTED. */
-bool time_loop_run(struct outputs *outputs, struct summary *summary, struct error *error);
+/* Calls `report` between batches. Returns the reason for an early stop, or NULL. */
+const char *time_loop_run(struct monitors *monitors, void (*report)(void *context), void *context,
+                          struct error *error);
+/* Stores the last state. An early stop is then a failure with the code EXIT_INTERRUPTED. */
+bool time_loop_finish(struct monitors *monitors, const char *reason, struct error *error);

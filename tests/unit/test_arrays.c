@@ -6,8 +6,7 @@
 
 #include <cmocka.h>
 
-#include "backend/arrays.h"
-#include "backend/backend.h"
+#include "backend/model.h"
 #include "kernels/sort.h"
 #include "kernels/transpose.h"
 
@@ -102,10 +101,12 @@ static void check_sort(struct device *device, int64_t segments, int64_t length) 
     struct sort job = {.segments = segments,
                        .length = length,
                        .keys = upload(&pool, keys, bytes),
-                       .workspace = take(&pool, KERNELS_FOR(device->kind, sort)->workspace_bytes(count)),
+                       .workspace =
+                           take(&pool, KERNELS_FOR(device->kind, sort)->workspace_bytes(count)),
                        .descending = take(&pool, bytes),
                        .extremes = take(&pool, extreme_bytes)};
-    int64_t *ascending = download(device, KERNELS_FOR(device->kind, sort)->run(device, &job), bytes);
+    int64_t *ascending =
+        download(device, KERNELS_FOR(device->kind, sort)->run(device, &job), bytes);
     int64_t *descending = download(device, job.descending, bytes);
     int64_t *extremes = download(device, job.extremes, extreme_bytes);
     for (int64_t segment = 0; segment < segments; segment++) {

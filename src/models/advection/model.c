@@ -239,7 +239,7 @@ static void advance(struct model *model, const struct clock *known, int64_t queu
 
 const struct model_ops PER_PRECISION(advection_model) = {
     .size = sizeof(struct advection),
-    .state_variables = {ADVECTION_FIELDS, {"u", "w"}},
+    .suspects = {2, {FIELD_U, FIELD_W}},
     .history_columns = history_columns,
     .limit_step = limit_step,
     .reach = reach,

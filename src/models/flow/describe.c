@@ -1,6 +1,7 @@
 /* From the case, along x, y, z and in double, to the kernels' problem, in their frame. */
 #include "base/gauss_hermite.h"
 #include "models/flow/flow.h"
+#include "models/models.h"
 
 /* Sound limits the step, or in the characteristic scheme the fastest sample, at sqrt(2 rt) times
  * its node. Two points are slower than sound, and are stable up to twice their own speed. */
@@ -38,7 +39,7 @@ static struct gas describe_gas(const struct sim_case *sim) {
 }
 
 #if !CFDSIM_SINGLE
-double backend_viscosity(const struct sim_case *sim, double temperature) {
+double flow_viscosity(const struct sim_case *sim, double temperature) {
     struct gas gas = describe_gas(sim);
     return viscosity(&gas, sim->gas.r * temperature);
 }

@@ -69,7 +69,6 @@ struct spacing flow_spacing(const struct sim_case *sim, int grid_axis, int64_t i
 struct quadrature_rule flow_quadrature_rule(const struct sim_case *sim);
 
 /* memory.c */
-#define FLOW_STATE_NAMES "rho", "rho_u", "rho_v", "rho_w", "energy"
 void flow_reserve(struct model *model);
 void flow_prepare(struct model *model);
 

@@ -3,6 +3,7 @@
 
 #include "case/sample.h"
 #include "models/flow/flow.h"
+#include "models/models.h"
 
 /* The cells of an inflow's table, in the frame. */
 static struct box inflow_face(const struct flow *flow, int axis) {

@@ -100,7 +100,7 @@ static void probe(struct model *model, const struct box *cells, int count, doubl
                                              &(struct box){.count = {count, 1, 1}});
 }
 
-static struct sample_job sample_job_of(struct model *model, int64_t step) {
+static struct sample_job sample_job_of(struct model *model, void *record, int64_t step) {
     struct flow *flow = as_flow(model);
     const struct layout *layout = &flow->problem.layout;
     const struct box *box = &model->block.box;
@@ -110,7 +110,7 @@ static struct sample_job sample_job_of(struct model *model, int64_t step) {
                              .clock = model->clock,
                              .step = step,
                              .start_time = model->sim->statistics.start,
-                             .averages = averages_at(model->averages, n[2]),
+                             .averages = averages_at(record, n[2]),
                              .planes = box->count[2],
                              .first_plane = box->start[2],
                              .plane_stride = n[2] > 1 ? layout->stride[axis] : 0,
@@ -126,9 +126,9 @@ static struct sample_job sample_job_of(struct model *model, int64_t step) {
     return job;
 }
 
-static void sample(struct model *model, int64_t step) {
+static void sample(struct model *model, void *record, int64_t step) {
     const struct statistics_kernels *kernels = statistics_kernels_of(model);
-    struct sample_job job = sample_job_of(model, step);
+    struct sample_job job = sample_job_of(model, record, step);
     /* Of the ranks that share a plane, the one with its first cell speaks for it. */
     bool follows = model->block.box.start[0] > 0 || model->block.box.start[1] > 0;
     struct box planes = plane_list(&job);
@@ -149,7 +149,7 @@ static void sample(struct model *model, int64_t step) {
 
 const struct model_ops PER_PRECISION(flow_model) = {
     .size = sizeof(struct flow),
-    .state_variables = {GAS_VARIABLES, {FLOW_STATE_NAMES}},
+    .suspects = {5, {FIELD_RHO, FIELD_U, FIELD_V, FIELD_W, FIELD_P}},
     .history_columns = history_columns,
     .limit_step = flow_limit_step,
     .reach = reach,

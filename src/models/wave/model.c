@@ -218,7 +218,7 @@ static void extract(struct model *model, enum field field, const struct box *box
 
 const struct model_ops PER_PRECISION(wave_model) = {
     .size = sizeof(struct wave),
-    .state_variables = {3, {"u", "u_t", "u_t_of_last_step"}},
+    .suspects = {1, {FIELD_U}},
     .history_columns = history_columns,
     .limit_step = limit_step,
     .reach = reach,

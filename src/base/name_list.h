@@ -1,0 +1,6 @@
+#pragma once
+
+struct name_list {
+    int count;
+    const char *names[24];
+};

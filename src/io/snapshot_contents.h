@@ -1,0 +1,17 @@
+#pragma once
+
+#include "case/case.h"
+
+/* What a snapshot holds: all that its XDMF entry needs besides the series. */
+struct snapshot_contents {
+    int64_t index, step;
+    double time;
+    bool has_field[FIELD_COUNT];
+    enum precision precision;
+    enum output_layout layout;
+};
+
+static inline bool snapshot_has_velocity(const struct snapshot_contents *contents) {
+    const bool *has = contents->has_field;
+    return has[FIELD_U] && has[FIELD_V] && has[FIELD_W];
+}
