@@ -10,6 +10,8 @@
 #include "case/load.h"
 #include "case/sample.h"
 #include "models/flow/flow.h"
+#include "models/models.h"
+#include "monitors/batch.h"
 
 enum { CELLS = 4 };
 static const char gas_at_rest[] = "grid = { nx = 4; lx = 40; }; time = { end = 2; };"
@@ -72,20 +74,20 @@ static struct clock_state run(const char *setting, int64_t steps) {
     struct sim_case *sim = case_parse("gas.cfg", gas_at_rest, &setting, 1, &error);
     assert_string_equal(error.message, "");
     struct device *device = device_open(DEVICE_CPU, &error);
-    struct backend *backend = backend_create(sim, device, &error);
-    struct box box = backend_own_box(sim);
+    struct model *model = model_declare(model_for_case(sim), sim, DEVICE_CPU, &error);
+    assert_true(model_allocate(model, device, &error));
     double values[GAS_VARIABLES * CELLS];
-    sample_initial(sim, &box, values);
-    assert_true(backend_upload(backend, &box, values, &error));
-    assert_true(backend_start(backend, NULL, &error));
+    sample_initial(sim, &model->block.box, values);
+    assert_true(model_upload(model, &model->block.box, values, &error));
+    assert_true(model_start(model, (struct clock_state){0}, &error));
 
     largest_timing_error = 0;
-    struct history_rows rows;
+    struct monitors none = {.model = model};
     do
-        assert_true(backend_advance(backend, sim->time.end, steps, &rows, &error));
-    while (!clock_has_stopped(backend_clock(backend)));
-    struct clock_state now = backend_clock(backend)->now;
-    backend_destroy(backend);
+        assert_true(batch_advance(&none, (struct stop){sim->time.end, INFINITY, steps}, &error));
+    while (!clock_has_stopped(&model->host_clock));
+    struct clock_state now = model->host_clock.now;
+    model_destroy(model);
     device_close(device);
     case_free(sim);
     return now;
