@@ -1,5 +1,4 @@
-/* Every key of the case file. A new key is one row here and its member of struct sim_case;
- * `make docs` then updates docs/keys.md. */
+/* Every key of the case file. `make docs` writes docs/keys.md from it. */
 #include "case/key_table.h"
 
 #include <math.h>

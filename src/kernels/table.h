@@ -18,9 +18,11 @@
 #define FOLD_PARAMETERS(Job, Total)                                                                \
     (struct device * device, const struct Job *job, const struct box *cells, struct Total *result)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): f is a name that is being declared
 #define ONCE_MEMBER(f, Job) void(*f) ONCE_PARAMETERS(Job);
 #define EACH_MEMBER(f, Job) void(*f) EACH_PARAMETERS(Job);
 #define FOLD_MEMBER(f, Job, Total) void(*f) FOLD_PARAMETERS(Job, Total);
+// NOLINTEND(bugprone-macro-parentheses)
 #define KERNEL_MEMBERS(LIST) LIST(ONCE_MEMBER, EACH_MEMBER, FOLD_MEMBER)
 
 #define KERNEL_ENTRY(f, ...) .f = run_##f,

@@ -5,7 +5,7 @@
  * kernels need three shapes, not seven. Only the last active frame axis can be stretched. */
 #pragma once
 
-#include "case/case.h"
+#include "mesh/grid.h"
 #include "mesh/partition.h"
 #include "physics/layout.h"
 
