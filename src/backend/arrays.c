@@ -12,8 +12,8 @@ static void declare_halo(struct registry *registry, const struct array *field) {
     DECLARE_ARRAY(registry, halo->sent, .count = bytes);
     DECLARE_ARRAY(registry, halo->received, .count = bytes);
     if (registry->kind == DEVICE_GPU && !ranks()->reaches_gpus) {
-        DECLARE_ARRAY(registry, halo->sent_on_host, .count = bytes, .is_on_host = true);
-        DECLARE_ARRAY(registry, halo->received_on_host, .count = bytes, .is_on_host = true);
+        DECLARE_ARRAY(registry, halo->sent_on_host, .count = bytes, .place = ON_HOST);
+        DECLARE_ARRAY(registry, halo->received_on_host, .count = bytes, .place = ON_HOST);
     }
 }
 
@@ -22,7 +22,6 @@ struct array *array_declare(struct registry *registry, struct array array) {
         array.components = array.components > 0 ? array.components : 1;
         array.count = array.components * array.layout->size;
     }
-    array.is_on_host |= array.is_output;
     if (array.halo)
         declare_halo(registry, &array);
     assert(registry->count < MAX_ARRAYS);
@@ -30,24 +29,16 @@ struct array *array_declare(struct registry *registry, struct array array) {
     return &registry->arrays[registry->count++];
 }
 
-static size_t sum_bytes(const struct registry *registry, bool of_output) {
+size_t registry_bytes(const struct registry *registry, enum place place) {
     size_t sum = 0, bytes;
     for (int i = 0; i < registry->count; i++) {
         const struct array *array = &registry->arrays[i];
-        if ((of_output ? array->is_output : !array->is_on_host) &&
+        if (array->place == place &&
             (__builtin_mul_overflow(array->count, array->element_bytes, &bytes) ||
              __builtin_add_overflow(sum, bytes, &sum)))
             return SIZE_MAX;
     }
     return sum;
-}
-
-size_t registry_bytes(const struct registry *registry) {
-    return sum_bytes(registry, false);
-}
-
-size_t registry_output_bytes(const struct registry *registry) {
-    return sum_bytes(registry, true);
 }
 
 void registry_allocate(struct registry *registry, struct device *device) {
@@ -56,8 +47,8 @@ void registry_allocate(struct registry *registry, struct device *device) {
         struct array *array = &registry->arrays[i];
         size_t bytes = (size_t)array->count * array->element_bytes;
         if (bytes > 0 && !array->memory) {
-            array->memory = array->is_on_host ? device->ops->allocate_host(device, bytes)
-                                              : device->ops->allocate(device, bytes);
+            array->memory = array->place != ON_DEVICE ? device->ops->allocate_host(device, bytes)
+                                                      : device->ops->allocate(device, bytes);
             memcpy(array->home, &array->memory, sizeof array->memory);
         }
     }
@@ -68,8 +59,8 @@ void registry_release(struct registry *registry) {
     while (registry->count > 0) {
         const struct array *array = &registry->arrays[--registry->count];
         if (array->memory)
-            (array->is_on_host ? device->ops->release_host : device->ops->release)(device,
-                                                                                   array->memory);
+            (array->place != ON_DEVICE ? device->ops->release_host
+                                       : device->ops->release)(device, array->memory);
     }
 }
 

@@ -8,12 +8,14 @@ C_LINKAGE_BEGIN
 
 enum { MAX_ARRAYS = 64, MAX_COMPONENTS = 16 };
 
+/* Memory on the host is pinned where that matters, and not zeroed. Only the output's is large. */
+enum place { ON_DEVICE, ON_HOST, ON_HOST_FOR_OUTPUT };
+
 struct array {
     void *home; /* the address of its owner's pointer, which registry_allocate sets */
     size_t element_bytes;
-    int64_t count;   /* of its elements; a field's follows from what is below */
-    bool is_on_host; /* pinned where that matters, and not zeroed */
-    bool is_output;  /* on the host too, where only these are large enough to be counted */
+    int64_t count; /* of its elements; a field's follows from what is below */
+    enum place place;
 
     /* A field has values in each cell, with the ghost layers of its layout. */
     const struct block *block; /* in whose frame the layout is */
@@ -44,9 +46,8 @@ static inline void array_make_room(struct array *array, size_t bytes) {
     array->count = (int64_t)bytes > array->count ? (int64_t)bytes : array->count;
 }
 
-/* On the device, and for output on the host; SIZE_MAX if the sum overflows. */
-size_t registry_bytes(const struct registry *registry);
-size_t registry_output_bytes(const struct registry *registry);
+/* SIZE_MAX if the sum overflows. */
+size_t registry_bytes(const struct registry *registry, enum place place);
 /* Zeroed memory for all arrays. A failure stays with the device. */
 void registry_allocate(struct registry *registry, struct device *device);
 void registry_release(struct registry *registry);

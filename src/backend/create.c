@@ -25,7 +25,7 @@ struct model *model_declare(const struct model_ops *ops, const struct sim_case *
     arrays->kind = kind;
     DECLARE_ARRAY(arrays, model->clock, .count = 1);
     DECLARE_ARRAY(arrays, model->totals_on_host, .count = (int64_t)totals_host_bytes(sim),
-                  .is_on_host = true);
+                  .place = ON_HOST);
     model->scratch_array = DECLARE_ARRAY(arrays, model->scratch, .count = 0);
     int64_t cells = box_cells(&model->block.box);
     model_need_scratch(model,
@@ -73,7 +73,8 @@ void model_sample_formula(struct model *model, struct component to, const struct
         component_write(device, to, &piece, sizeof *values, model->scratch);
         device->ops->wait(device);
     }
-    device_release_host(device, values);
+    if (values)
+        device->ops->release_host(device, values);
 }
 
 bool model_restore(struct model *model, struct component to, const void *values,

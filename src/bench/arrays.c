@@ -42,8 +42,8 @@ static bool open_arrays(const struct bench *bench, size_t more_bytes, struct arr
         return false;
     DECLARE_ARRAY(&arrays->memory, arrays->input, .count = count);
     DECLARE_ARRAY(&arrays->memory, arrays->output, .count = count);
+    DECLARE_ARRAY(&arrays->memory, arrays->piece, .count = PIECE, .place = ON_HOST);
     registry_allocate(&arrays->memory, bench->device);
-    arrays->piece = device_allocate_host(bench->device, PIECE * sizeof(int64_t), bench->error);
     for (int64_t first = 0; device_wait(bench->device, bench->error) && first < count;
          first += PIECE) {
         int64_t size = piece_size(first, count);
@@ -58,7 +58,6 @@ static bool open_arrays(const struct bench *bench, size_t more_bytes, struct arr
 
 static bool close_arrays(const struct bench *bench, struct arrays *arrays) {
     registry_release(&arrays->memory);
-    device_release_host(bench->device, arrays->piece);
     return device_wait(bench->device, bench->error) && !failed(bench->error);
 }
 
@@ -170,11 +169,9 @@ static void check_sort(const struct bench *bench, struct sorting *sorting,
                        struct bench_result *result) {
     const struct arrays *arrays = &sorting->arrays;
     const struct sort *job = &sorting->job;
-    sorting->reference = malloc((size_t)arrays->count * sizeof(int64_t));
-    if (!sorting->reference) {
-        error_record(bench->error, EXIT_DEVICE, "out of host memory");
+    sorting->reference = allocate_zeroed((size_t)arrays->count, sizeof(int64_t), bench->error);
+    if (!sorting->reference)
         return;
-    }
 #pragma omp parallel for schedule(static)
     for (int64_t first = 0; first < arrays->count; first += job->length) {
         for (int64_t i = first; i < first + job->length; i++)

@@ -93,7 +93,7 @@ static bool fits_all_ranks(const struct bench *bench, const struct sim_case *sim
     struct monitors run = {0};
     int64_t fits = model_check_ranks(model_for_case(sim), sim, bench->error) &&
                    monitors_declare(&run, sim, bench->device->kind, false, bench->error) &&
-                   measure_fits(bench, registry_bytes(&run.model->arrays), result);
+                   measure_fits(bench, registry_bytes(&run.model->arrays, ON_DEVICE), result);
     monitors_close(&run);
     if (ranks_reduce(&fits, 1, LEAST_OF_INTEGERS, bench->error) && !fits && !result->skipped[0])
         snprintf(result->skipped, sizeof result->skipped, "another rank has too little memory");

@@ -37,9 +37,9 @@ static bool check_room(const struct sim_case *sim, const char *kind, double need
 
 bool devices_check_memory(const struct model *model, struct device *device, struct error *error) {
     const struct sim_case *sim = model->sim;
-    double solver = (double)registry_bytes(&model->arrays);
-    double host =
-        (double)registry_output_bytes(&model->arrays) + (device->kind == DEVICE_CPU ? solver : 0);
+    double solver = (double)registry_bytes(&model->arrays, ON_DEVICE);
+    double host = (double)registry_bytes(&model->arrays, ON_HOST_FOR_OUTPUT) +
+                  (device->kind == DEVICE_CPU ? solver : 0);
     if (device->kind == DEVICE_GPU &&
         !check_room(sim, "GPU", solver, device->ops->free_bytes(device), "", error))
         return false;

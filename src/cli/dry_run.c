@@ -6,7 +6,6 @@
 
 #include "cli/channel_estimate.h"
 #include "cli/messages.h"
-#include "cli/rank_map.h"
 #include "initial/state.h"
 #include "io/console.h"
 #include "io/directory.h"
@@ -62,11 +61,12 @@ static void say_cost(const struct monitors *on_cpu, const struct model *on_gpu,
                      const struct step_limit *limit) {
     const struct sim_case *sim = on_gpu->sim;
     const struct time_settings *time = &sim->time;
-    double buffer = (double)registry_output_bytes(&on_gpu->arrays);
-    console_say("  memory  %s on a GPU with %s on its host, or %s on a CPU",
-                phrase_bytes((double)registry_bytes(&on_gpu->arrays)).text,
-                phrase_bytes(buffer).text,
-                phrase_bytes((double)registry_bytes(&on_cpu->model->arrays) + buffer).text);
+    double buffer = (double)registry_bytes(&on_gpu->arrays, ON_HOST_FOR_OUTPUT);
+    console_say(
+        "  memory  %s on a GPU with %s on its host, or %s on a CPU",
+        phrase_bytes((double)registry_bytes(&on_gpu->arrays, ON_DEVICE)).text,
+        phrase_bytes(buffer).text,
+        phrase_bytes((double)registry_bytes(&on_cpu->model->arrays, ON_DEVICE) + buffer).text);
     say_step(sim, limit);
     double dt = time->dt > 0 ? time->dt : time->cfl * limit->dt;
     double steps = isfinite(time->end) ? ceil(time->end / dt - CLOCK_SLACK) : (double)time->steps;

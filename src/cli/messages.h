@@ -6,6 +6,10 @@
 
 void say_case(const struct sim_case *sim);
 void say_device(const struct model *model, struct device *device, const struct error *no_gpu);
+/* With one rank these say nothing. The map adds how ghost cells travel, and each rank's place. */
+void say_partition(const struct partition *partition);
+bool say_rank_map(const struct partition *partition, const struct device *device,
+                  struct error *error);
 /* The first step, with a warning if a fixed one is beyond the limit. */
 void say_step(const struct sim_case *sim, const struct step_limit *limit);
 void say_finished(const struct sim_case *sim, const struct summary *summary,

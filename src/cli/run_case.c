@@ -6,7 +6,6 @@
 #include "cli/devices.h"
 #include "cli/messages.h"
 #include "cli/progress.h"
-#include "cli/rank_map.h"
 #include "initial/state.h"
 #include "io/claim.h"
 #include "io/console.h"
@@ -36,11 +35,6 @@ static bool examine_directory(struct run *run, struct error *error) {
     return (!is_reused || claim_lock(directory, error)) &&
            resume_decide(run->sim, run->arguments->resume, run->arguments->overwrite, &run->resume,
                          error);
-}
-
-static bool decide_beginning(struct run *run, struct error *error) {
-    return (!is_first_rank() || examine_directory(run, error)) &&
-           resume_follow(&run->resume, error);
 }
 
 static bool claim_directory(struct run *run, struct error *error) {
@@ -139,7 +133,7 @@ static void carry_out(struct run *run, struct error *error) {
 bool run_case(const struct sim_case *sim, const struct arguments *arguments, struct error *error) {
     struct run run = {.sim = sim, .arguments = arguments, .began = stopwatch_seconds()};
     stop_watch_for(arguments->max_walltime);
-    if (decide_beginning(&run, error))
+    if ((!is_first_rank() || examine_directory(&run, error)) && resume_follow(&run.resume, error))
         carry_out(&run, error);
     monitors_close(&run.monitors);
     case_free(run.resume.past.sim);

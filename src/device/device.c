@@ -5,22 +5,6 @@ void device_close(struct device *device) {
         device->ops->close(device);
 }
 
-static bool report(const struct device *device, struct error *error) {
-    return !failed(&device->error) || FAIL(error, device->error.code, "%s", device->error.message);
-}
-
-void *device_allocate_host(struct device *device, size_t bytes, struct error *error) {
-    void *memory = device->ops->allocate_host(device, bytes);
-    if (!memory)
-        report(device, error);
-    return memory;
-}
-
-void device_release_host(struct device *device, void *memory) {
-    if (memory)
-        device->ops->release_host(device, memory);
-}
-
 static void count_copy(struct device *device, size_t bytes, enum copy_direction direction) {
     if (direction == COPY_TO_HOST) {
         device->bytes_to_host += (int64_t)bytes;
@@ -42,5 +26,5 @@ void device_copy_aside(struct device *device, void *to, const void *from, size_t
 
 bool device_wait(struct device *device, struct error *error) {
     device->ops->wait(device);
-    return report(device, error);
+    return !failed(&device->error) || FAIL(error, device->error.code, "%s", device->error.message);
 }

@@ -56,10 +56,6 @@ void device_close(struct device *device);
  * address-space limit of each. */
 size_t host_free_bytes(int processes);
 
-/* Host memory for outputs, pinned where that speeds copies up. NULL on failure. */
-void *device_allocate_host(struct device *device, size_t bytes, struct error *error);
-void device_release_host(struct device *device, void *memory);
-
 /* Every copy goes through here and is counted. Host memory must stay until device_wait. */
 void device_copy(struct device *device, void *to, const void *from, size_t bytes,
                  enum copy_direction direction);

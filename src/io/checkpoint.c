@@ -194,11 +194,9 @@ static enum checkpoint_health inspect_file(const char *path, hid_t file, const c
                      path, version, FORMAT_VERSION);
         return CHECKPOINT_UNREADABLE;
     }
-    void *values = malloc(PIECE_VALUES * sizeof(double));
-    if (!values) {
-        error_record(error, EXIT_DEVICE, "out of host memory");
+    void *values = allocate_zeroed(PIECE_VALUES, sizeof(double), error);
+    if (!values)
         return CHECKPOINT_UNREADABLE;
-    }
     bool has_header = file >= 0 && version >= 1 && read_header(file, header, case_text);
     bool has_arrays = arrays_are_intact(has_header ? file : H5I_INVALID_HID, values, error);
     free(values);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/vfs.h>
@@ -103,4 +104,14 @@ struct path shown_path(const char *name) {
     struct path path;
     snprintf(path.text, PATH_MAX, "%s", name);
     return path;
+}
+
+bool file_failure(struct error *error, const char *action, const char *path, int cause) {
+    bool is_full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+    return claim_check(error) &&
+           FAIL(error, EXIT_FILE, "cannot %s %s: %s%s", action, shown_path(path).text,
+                strerror(cause ? cause : EIO),
+                is_full ? "\nEarlier files are whole. Make room, then run the same command with "
+                          "--resume."
+                        : "");
 }

@@ -3,7 +3,8 @@
  * that takes its name. */
 #pragma once
 
-#include "io/files.h"
+#include "base/error.h"
+#include "io/path.h"
 
 /* For the first rank. The system holds the lock for the process, so it ends with it. */
 bool claim_lock(const char *directory, struct error *error);
@@ -17,3 +18,5 @@ void claim_release(void);
 /* For messages: the directory as the user gave it, unless it has moved; and a file in it. */
 struct path shown_directory(void);
 struct path shown_path(const char *name);
+/* Records "cannot ACTION PATH" with the system's reason `cause`, and returns false. */
+bool file_failure(struct error *error, const char *action, const char *path, int cause);

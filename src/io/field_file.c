@@ -38,8 +38,7 @@ void field_file_close(struct field_file *file) {
         H5Dclose(file->fields[i].variable.array.id);
     for (int axis = 0; axis < 3; axis++)
         free(file->centres[axis]);
-    if (file->checkpoint_case)
-        case_free(file->checkpoint_case);
+    case_free(file->checkpoint_case);
     if (file->id >= 0)
         H5Fclose(file->id);
 }

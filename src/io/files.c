@@ -4,42 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <string.h>
 #include <unistd.h>
-
-#include "io/claim.h"
-
-static struct path join(const char *first, const char *between, const char *second) {
-    struct path path;
-    if (snprintf(path.text, sizeof path.text, "%s%s%s", first, between, second) >= PATH_MAX)
-        path.text[0] = '\0';
-    return path;
-}
-
-struct path path_in(const char *directory, const char *name) {
-    if (strcmp(directory, ".") == 0)
-        return join("", "", name);
-    size_t length = strlen(directory);
-    return join(directory, length > 0 && directory[length - 1] == '/' ? "" : "/", name);
-}
-
-struct path path_temporary(const char *path) {
-    return join(path, "", TEMPORARY_SUFFIX);
-}
-
-bool file_exists(const char *path) {
-    return access(path, F_OK) == 0;
-}
-
-bool file_failure(struct error *error, const char *action, const char *path, int cause) {
-    bool is_full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
-    return claim_check(error) &&
-           FAIL(error, EXIT_FILE, "cannot %s %s: %s%s", action, shown_path(path).text,
-                strerror(cause ? cause : EIO),
-                is_full ? "\nEarlier files are whole. Make room, then run the same command with "
-                          "--resume."
-                        : "");
-}
 
 bool file_sync(const char *path) {
     int descriptor = open(path, O_RDONLY);

@@ -1,34 +1,9 @@
-/* Paths, and files that appear whole or not at all: temporary name, fsync, rename. */
+/* Files that appear whole or not at all: temporary name, fsync, rename. */
 #pragma once
 
-#include <limits.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
-#include "base/error.h"
-
-#define TEMPORARY_SUFFIX ".part"
-
-struct path {
-    char text[PATH_MAX];
-};
-
-struct file_name {
-    char text[48];
-};
-
-/* Each is empty, and so names no file, if it would be too long. */
-struct path path_in(const char *directory, const char *name);
-struct path path_temporary(const char *path);
-
-bool file_exists(const char *path);
-
-static inline bool is_same_file(const struct stat *first, const struct stat *second) {
-    return first->st_dev == second->st_dev && first->st_ino == second->st_ino;
-}
-
-/* Records "cannot ACTION PATH" with the system's reason `cause`, and returns false. */
-bool file_failure(struct error *error, const char *action, const char *path, int cause);
+#include "io/claim.h"
 
 /* Makes a file's content, or a directory's names, survive a power cut. Sets errno on failure. */
 bool file_sync(const char *path);

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "io/claim.h"
 #include "io/console.h"
+#include "io/files.h"
 #include "physics/clock.h"
 
 enum { MOST_CELLS = 1024 };

@@ -9,7 +9,6 @@
 #include "io/directory.h"
 #include "io/h5_grid.h"
 #include "io/snapshot_views.h"
-#include "parallel/ranks.h"
 
 static const char OPENING[] =
     "<?xml version=\"1.0\"?>\n<Xdmf Version=\"2.0\"><Domain>\n"
@@ -118,20 +117,15 @@ static bool open_draft(struct xdmf *xdmf, struct error *error) {
     return true;
 }
 
-bool xdmf_add(struct xdmf *xdmf, const struct snapshot_contents *contents, struct error *error) {
-    if (!is_first_rank())
-        return true;
+static bool add_entry(struct xdmf *xdmf, const struct snapshot_contents *contents,
+                      struct error *error) {
     if (!xdmf->draft && !open_draft(xdmf, error))
         return false;
     print_entry(xdmf->draft, xdmf->series, contents);
     return true;
 }
 
-bool xdmf_publish(struct xdmf *xdmf, struct error *error) {
-    if (!is_first_rank())
-        return true;
-    if (!xdmf->draft)
-        return true;
+static bool publish(struct xdmf *xdmf, struct error *error) {
     const char *path = xdmf->path.text, *spare = xdmf->spare_path.text;
     off_t end = ftello(xdmf->draft);
     fputs(CLOSING, xdmf->draft);
@@ -150,6 +144,10 @@ bool xdmf_publish(struct xdmf *xdmf, struct error *error) {
     return true;
 }
 
+bool xdmf_append(struct xdmf *xdmf, const struct snapshot_contents *contents, struct error *error) {
+    return add_entry(xdmf, contents, error) && publish(xdmf, error);
+}
+
 bool xdmf_relist(struct xdmf *xdmf, int64_t count, struct error *error) {
     for (int64_t index = 0; index < count; index++) {
         struct file_name name = series_file_name(xdmf->series->name.text, index);
@@ -159,15 +157,13 @@ bool xdmf_relist(struct xdmf *xdmf, int64_t count, struct error *error) {
         if (!snapshot_describe(".", xdmf->series, index, &contents))
             console_warn("%s cannot be read, and is left out of %s", shown_path(name.text).text,
                          xdmf->path.text);
-        else if (!xdmf_add(xdmf, &contents, error))
+        else if (!add_entry(xdmf, &contents, error))
             return false;
     }
-    return xdmf->draft ? xdmf_publish(xdmf, error) : file_remove(xdmf->path.text, error);
+    return xdmf->draft ? publish(xdmf, error) : file_remove(xdmf->path.text, error);
 }
 
 void xdmf_close(struct xdmf *xdmf) {
-    if (!is_first_rank())
-        return;
     if (xdmf->draft)
         fclose(xdmf->draft);
     xdmf->draft = NULL;

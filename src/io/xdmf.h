@@ -2,7 +2,7 @@
  *
  * It must be whole at every moment, and an entry must cost the same however long the list is. So
  * there are two copies: a spare is brought up to date, and then the two swap names.
- * Only the first rank writes. */
+ * For the first rank alone. */
 #pragma once
 
 #include <sys/types.h>
@@ -19,11 +19,9 @@ struct xdmf {
     off_t end, spare_end; /* where the closing tags begin in each copy */
 };
 
-/* A series with no entries. It replaces any older file at the first xdmf_publish. */
+/* A series with no entries. It replaces any older file at the first xdmf_append. */
 struct xdmf xdmf_begin(const char *path, const struct snapshot_series *series);
-bool xdmf_add(struct xdmf *xdmf, const struct snapshot_contents *contents, struct error *error);
-/* Makes the entries added so far visible. */
-bool xdmf_publish(struct xdmf *xdmf, struct error *error);
+bool xdmf_append(struct xdmf *xdmf, const struct snapshot_contents *contents, struct error *error);
 /* Lists the first `count` of a series that has just begun, from the files themselves: the user may
  * have removed some, or changed the output settings. */
 bool xdmf_relist(struct xdmf *xdmf, int64_t count, struct error *error);

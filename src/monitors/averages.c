@@ -96,7 +96,7 @@ static void reserve(struct monitor *monitor) {
     monitor->rows = (double *)&monitor->all->log;
     int64_t bytes = (int64_t)record_bytes(sim);
     DECLARE_ARRAY(&model->arrays, monitor->device_rows, .count = bytes / (int64_t)sizeof(double));
-    DECLARE_ARRAY(&model->arrays, averaging->record, .count = bytes, .is_output = true);
+    DECLARE_ARRAY(&model->arrays, averaging->record, .count = bytes, .place = ON_HOST_FOR_OUTPUT);
     /* The sums of each strip and of each plane, and room for the totals. */
     const int64_t *n = model->block.box.count;
     int64_t sums = n[2] * strips_per_plane(n[2], n[0] * n[1]) + sim->grid.n[2] + 1;
@@ -228,12 +228,10 @@ static bool take(struct monitor *monitor, struct error *error) {
            (monitor_book_writer(monitor, error) && fetch(averaging, error));
 }
 
-static bool save(struct monitor *monitor, struct checkpoint *checkpoint, bool is_last,
-                 struct error *error) {
-    (void)is_last;
+static bool save(struct monitor *monitor, struct error *error) {
     struct averaging *averaging = (struct averaging *)monitor;
     if (averaging->record && fetch(averaging, error))
-        add_arrays(parts_of(averaging), checkpoint);
+        add_arrays(parts_of(averaging), &monitor->all->checkpoint);
     return !failed(error);
 }
 

@@ -37,10 +37,9 @@ static bool write_rows(struct monitor *monitor, struct error *error) {
 }
 
 /* A row that only closes the file is left out of the count, so a resumed run drops it. */
-static bool save(struct monitor *monitor, struct checkpoint *checkpoint, bool is_last,
-                 struct error *error) {
-    checkpoint->header.history_step = file_of(monitor)->last_step;
-    return !is_last || file_of(monitor)->last_step == monitor->now->step ||
+static bool save(struct monitor *monitor, struct error *error) {
+    monitor->all->checkpoint.header.history_step = file_of(monitor)->last_step;
+    return !monitor->all->is_closing || file_of(monitor)->last_step == monitor->now->step ||
            (model_diagnose(monitor->model, monitor->rows, error) &&
             csv_append(file_of(monitor), monitor->rows, 1, error));
 }

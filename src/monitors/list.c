@@ -32,7 +32,7 @@ bool monitors_declare(struct monitors *all, const struct sim_case *sim, enum dev
     struct model *model = all->model = model_declare(model_for_case(sim), sim, kind, error);
     if (!model)
         return false;
-    all->buffer_array = DECLARE_ARRAY(&model->arrays, all->buffer, .is_output = true);
+    all->buffer_array = DECLARE_ARRAY(&model->arrays, all->buffer, .place = ON_HOST_FOR_OUTPUT);
     for (int i = 0, count = 0; i < TABLE_ROWS; i++) {
         if (!has_files && !TABLE[i]->enqueue)
             continue;
@@ -43,7 +43,8 @@ bool monitors_declare(struct monitors *all, const struct sim_case *sim, enum dev
             .ops = TABLE[i], .all = all, .model = model, .sim = sim, .now = &model->host_clock.now};
         TABLE[i]->reserve(monitor);
     }
-    all->buffer_seconds = (double)registry_output_bytes(&model->arrays) / ASSUMED_BYTES_PER_SECOND;
+    all->buffer_seconds =
+        (double)registry_bytes(&model->arrays, ON_HOST_FOR_OUTPUT) / ASSUMED_BYTES_PER_SECOND;
     return true;
 }
 
@@ -148,9 +149,10 @@ bool monitors_checkpoint(struct monitors *all, bool is_last, struct error *error
         if (!monitor_book_writer(monitor, error))
             return false;
     }
+    all->is_closing = is_last;
     all->checkpoint = (struct checkpoint){.header.clock = all->model->host_clock.now};
     FOR_EACH_MONITOR (all, ops->save) {
-        if (!monitor->ops->save(monitor, &all->checkpoint, is_last, error))
+        if (!monitor->ops->save(monitor, error))
             return false;
     }
     return start_writer(all, error);

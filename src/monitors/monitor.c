@@ -11,7 +11,7 @@ void monitor_gather(struct monitor *monitor, int64_t period, int64_t capacity, i
     monitor->capacity = capacity;
     monitor->row_length = row_length;
     DECLARE_ARRAY(arrays, monitor->device_rows, .count = capacity * row_length);
-    DECLARE_ARRAY(arrays, monitor->rows, .count = capacity * row_length, .is_on_host = true);
+    DECLARE_ARRAY(arrays, monitor->rows, .count = capacity * row_length, .place = ON_HOST);
 }
 
 bool monitor_book_writer(struct monitor *monitor, struct error *error) {

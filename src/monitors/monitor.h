@@ -42,6 +42,7 @@ struct monitors {
     struct array *buffer_array;
     char *buffer;                  /* on the host: holds a snapshot or a checkpoint */
     struct checkpoint checkpoint;  /* the latest */
+    bool is_closing;               /* that is the last of this process */
     double waited_seconds;         /* for the disk */
     _Atomic double buffer_seconds; /* what storing a full buffer takes, going by the last job */
 };
@@ -95,9 +96,8 @@ struct monitor_ops {
     struct stop (*next_stop)(struct monitor *monitor);
     /* At that stop, and at the first state. */
     bool (*take)(struct monitor *monitor, struct error *error);
-    /* Adds its part to a checkpoint. The writer is idle. */
-    bool (*save)(struct monitor *monitor, struct checkpoint *checkpoint, bool is_last,
-                 struct error *error);
+    /* Adds its part to `all->checkpoint`. The writer is idle. */
+    bool (*save)(struct monitor *monitor, struct error *error);
     /* In the writer's thread: after a `take` that has called monitor_book_writer. */
     bool (*store)(struct monitor *monitor, struct error *error);
     void (*close)(struct monitor *monitor);

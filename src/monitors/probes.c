@@ -41,7 +41,7 @@ static void reserve(struct monitor *monitor) {
                    STAMP_COLUMNS + probes->count * probes->field_count);
     DECLARE_ARRAY(&monitor->model->arrays, probes->local_cells, .count = MAX_PROBES);
     DECLARE_ARRAY(&monitor->model->arrays, probes->file_rows,
-                  .count = (int64_t)CAPACITY * probes->columns.count, .is_on_host = true);
+                  .count = (int64_t)CAPACITY * probes->columns.count, .place = ON_HOST);
 }
 
 static void estimate(const struct monitor *monitor, struct disk_use *disk) {

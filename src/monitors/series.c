@@ -1,7 +1,22 @@
 #include "monitors/series.h"
 
-bool series_take(struct listed_series *listed, struct model *model, int64_t index,
-                 struct error *error) {
+struct snapshot *series_add(struct series_monitor *all, struct snapshot_series series,
+                            const char *list_name) {
+    struct listed_series *listed = &all->each[all->count++];
+    listed->series = series;
+    listed->xdmf = xdmf_begin(list_name, &listed->series);
+    return &listed->latest;
+}
+
+bool series_relist(struct series_monitor *all, struct error *error) {
+    for (int i = 0; i < all->count; i++)
+        if (!xdmf_relist(&all->each[i].xdmf, all->taken, error))
+            return false;
+    return true;
+}
+
+static bool take_one(struct listed_series *listed, struct model *model, int64_t index,
+                     struct error *error) {
     const struct snapshot_series *series = &listed->series;
     struct snapshot *latest = &listed->latest;
     latest->contents = (struct snapshot_contents){.index = index,
@@ -22,8 +37,26 @@ bool series_take(struct listed_series *listed, struct model *model, int64_t inde
     return true;
 }
 
-bool series_store(struct listed_series *listed, const struct sim_case *sim, struct error *error) {
-    return snapshot_write(sim, &listed->series, &listed->latest, error) &&
-           xdmf_add(&listed->xdmf, &listed->latest.contents, error) &&
-           xdmf_publish(&listed->xdmf, error);
+bool series_take(struct monitor *monitor, struct error *error) {
+    struct series_monitor *all = (struct series_monitor *)monitor;
+    bool ok = all->count == 0 || monitor_book_writer(monitor, error);
+    for (int i = 0; ok && i < all->count; i++)
+        ok = take_one(&all->each[i], monitor->model, all->taken, error);
+    all->taken += all->count > 0;
+    return ok;
+}
+
+bool series_store(struct monitor *monitor, struct error *error) {
+    struct series_monitor *all = (struct series_monitor *)monitor;
+    for (struct listed_series *listed = all->each; listed < all->each + all->count; listed++)
+        if (!snapshot_write(monitor->sim, &listed->series, &listed->latest, error) ||
+            (is_first_rank() && !xdmf_append(&listed->xdmf, &listed->latest.contents, error)))
+            return false;
+    return true;
+}
+
+void series_close(struct monitor *monitor) {
+    struct series_monitor *all = (struct series_monitor *)monitor;
+    for (int i = 0; i < all->count; i++)
+        xdmf_close(&all->each[i].xdmf);
 }

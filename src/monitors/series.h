@@ -1,8 +1,8 @@
-/* What snapshots and slices share: a series of files, and the list of them for ParaView. */
+/* What snapshots and slices share: series of files, each with its list for ParaView. */
 #pragma once
 
-#include "backend/model.h"
 #include "io/xdmf.h"
+#include "monitors/monitor.h"
 
 struct listed_series {
     struct snapshot_series series;
@@ -10,7 +10,21 @@ struct listed_series {
     struct xdmf xdmf;
 };
 
-/* Makes the present state the latest. */
-bool series_take(struct listed_series *listed, struct model *model, int64_t index,
-                 struct error *error);
-bool series_store(struct listed_series *listed, const struct sim_case *sim, struct error *error);
+/* The first member of such a monitor's own struct. */
+struct series_monitor {
+    struct monitor monitor;
+    int64_t taken; /* of each series, so far */
+    int count;
+    struct listed_series each[3 * MAX_SLICES];
+};
+
+/* Returns its latest snapshot, which is to be given memory. */
+struct snapshot *series_add(struct series_monitor *all, struct snapshot_series series,
+                            const char *list_name);
+/* Takes the lists back to `taken`. Only then may later files go. */
+bool series_relist(struct series_monitor *all, struct error *error);
+
+/* As in monitor_ops. */
+bool series_take(struct monitor *monitor, struct error *error);
+bool series_store(struct monitor *monitor, struct error *error);
+void series_close(struct monitor *monitor);

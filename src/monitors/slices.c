@@ -1,13 +1,10 @@
 /* The planes of `output.slices`: each is a series of snapshots one cell thick. */
-#include "monitors/monitor.h"
 #include "monitors/series.h"
 
 struct slices {
-    struct monitor monitor;
+    struct series_monitor planes;
     char *buffer;
-    double count; /* of those taken so far; a double, as a checkpoint stores it */
-    int plane_count;
-    struct listed_series planes[3 * MAX_SLICES];
+    double saved_count; /* of those taken; a checkpoint stores it as a double */
 };
 
 static size_t plane_bytes(const struct sim_case *sim, const struct box *box, int axis) {
@@ -40,10 +37,13 @@ static struct checkpoint_array count_array(double *count) {
     return checkpoint_table("slice_count", 1, 1, 1, count);
 }
 
-static bool read_count(const struct past *past, double *count, struct error *error) {
-    struct checkpoint_array array = count_array(count);
-    return !checkpoint_has(past->path.text, array.name) ||
-           checkpoint_read(past->path.text, &array, error);
+static bool read_count(const struct past *past, int64_t *count, struct error *error) {
+    double saved = 0;
+    struct checkpoint_array array = count_array(&saved);
+    bool ok = !checkpoint_has(past->path.text, array.name) ||
+              checkpoint_read(past->path.text, &array, error);
+    *count = (int64_t)saved;
+    return ok;
 }
 
 static bool check_same_plane(const struct sim_case *sim, int axis, int place, int64_t count,
@@ -64,17 +64,17 @@ static bool check_same_plane(const struct sim_case *sim, int axis, int place, in
 }
 
 static bool may_resume(const struct sim_case *sim, struct past *past, struct error *error) {
-    double count = 0;
+    int64_t count;
     bool ok = read_count(past, &count, error);
     for (int axis = 0; axis < 3; axis++)
         for (int place = 0; ok && place < sim->output.slices.count[axis]; place++)
-            ok = check_same_plane(sim, axis, place, (int64_t)count, error);
+            ok = check_same_plane(sim, axis, place, count, error);
     return ok;
 }
 
 static void reserve(struct monitor *monitor) {
     struct model *model = monitor->model;
-    DECLARE_ARRAY(&model->arrays, ((struct slices *)monitor)->buffer, .is_output = true,
+    DECLARE_ARRAY(&model->arrays, ((struct slices *)monitor)->buffer, .place = ON_HOST_FOR_OUTPUT,
                   .count = (int64_t)bytes_of(model->sim, &model->block.box));
 }
 
@@ -95,79 +95,51 @@ static void prepare(struct monitor *monitor) {
     char *memory = slices->buffer;
     for (int axis = 0; axis < 3; axis++)
         for (int place = 0; place < sim->output.slices.count[axis]; place++) {
-            struct listed_series *plane = &slices->planes[slices->plane_count++];
-            plane->series = series_of(sim, axis, place);
-            plane->series.own = box_overlap(&plane->series.box, own);
-            plane->xdmf = xdmf_begin(slice_list_name(axis, place).text, &plane->series);
-            for (int i = 0; i < plane->series.field_count;
-                 i++, memory += plane_bytes(sim, own, axis))
-                plane->latest.fields[i] = memory;
+            struct snapshot_series series = series_of(sim, axis, place);
+            series.own = box_overlap(&series.box, own);
+            struct snapshot *latest =
+                series_add(&slices->planes, series, slice_list_name(axis, place).text);
+            for (int i = 0; i < series.field_count; i++, memory += plane_bytes(sim, own, axis))
+                latest->fields[i] = memory;
         }
 }
 
 static bool restore(struct monitor *monitor, const struct past *past, struct error *error) {
-    return read_count(past, &((struct slices *)monitor)->count, error);
+    return read_count(past, &((struct slices *)monitor)->planes.taken, error);
 }
 
 /* A plane that the case no longer has is still one layer of the grid. */
-static bool relist_dropped(const struct slices *slices, int axis, int place, struct error *error) {
-    struct snapshot_series series = series_of(slices->monitor.sim, axis, place);
+static bool relist_dropped(const struct series_monitor *planes, int axis, int place,
+                           struct error *error) {
+    struct snapshot_series series = series_of(planes->monitor.sim, axis, place);
     struct xdmf xdmf = xdmf_begin(slice_list_name(axis, place).text, &series);
-    bool ok = !file_exists(xdmf.path.text) || xdmf_relist(&xdmf, (int64_t)slices->count, error);
+    bool ok = !file_exists(xdmf.path.text) || xdmf_relist(&xdmf, planes->taken, error);
     xdmf_close(&xdmf);
     return ok;
 }
 
-/* Later slices go only once the lists no longer name them. */
 static bool rewind_lists(struct monitor *monitor, const struct past *past, struct error *error) {
-    struct slices *slices = (struct slices *)monitor;
+    struct series_monitor *planes = (struct series_monitor *)monitor;
     if (!past || !is_first_rank())
         return true;
-    bool ok = true;
-    for (int i = 0; ok && i < slices->plane_count; i++)
-        ok = xdmf_relist(&slices->planes[i].xdmf, (int64_t)slices->count, error);
+    bool ok = series_relist(planes, error);
     for (int axis = 0; axis < 3; axis++)
         for (int place = monitor->sim->output.slices.count[axis]; ok && place < MAX_SLICES; place++)
-            ok = relist_dropped(slices, axis, place, error);
-    return ok && directory_rewind(".", INT64_MAX, (int64_t)slices->count, error);
+            ok = relist_dropped(planes, axis, place, error);
+    return ok && directory_rewind(".", INT64_MAX, planes->taken, error);
 }
 
 static struct stop next_stop(struct monitor *monitor) {
     return schedule_next_slices(monitor->sim, monitor->now);
 }
 
-static bool take(struct monitor *monitor, struct error *error) {
+static bool save(struct monitor *monitor, struct error *error) {
+    (void)error;
     struct slices *slices = (struct slices *)monitor;
-    if (slices->plane_count == 0)
-        return true;
-    bool ok = monitor_book_writer(monitor, error);
-    for (int i = 0; ok && i < slices->plane_count; i++)
-        ok = series_take(&slices->planes[i], monitor->model, (int64_t)slices->count, error);
-    slices->count++;
-    return ok;
-}
-
-static bool save(struct monitor *monitor, struct checkpoint *checkpoint, bool is_last,
-                 struct error *error) {
-    (void)is_last, (void)error;
-    struct slices *slices = (struct slices *)monitor;
-    if (slices->count > 0)
-        checkpoint_add(checkpoint, count_array(&slices->count));
+    slices->saved_count = (double)slices->planes.taken;
+    if (slices->saved_count > 0)
+        checkpoint_add(&monitor->all->checkpoint, count_array(&slices->saved_count));
     return true;
-}
-
-static bool store(struct monitor *monitor, struct error *error) {
-    struct slices *slices = (struct slices *)monitor;
-    for (int i = 0; i < slices->plane_count; i++)
-        if (!series_store(&slices->planes[i], monitor->sim, error))
-            return false;
-    return true;
-}
-
-static void close_lists(struct monitor *monitor) {
-    struct slices *slices = (struct slices *)monitor;
-    for (int i = 0; i < slices->plane_count; i++)
-        xdmf_close(&slices->planes[i].xdmf);
 }
 
 const struct monitor_ops slice_monitor = {
@@ -179,8 +151,8 @@ const struct monitor_ops slice_monitor = {
     .restore = restore,
     .open = rewind_lists,
     .next_stop = next_stop,
-    .take = take,
+    .take = series_take,
     .save = save,
-    .store = store,
-    .close = close_lists,
+    .store = series_store,
+    .close = series_close,
 };

@@ -1,13 +1,11 @@
 /* The snapshots of the whole grid. Only these shorten a step, and the last is the end of the run.
  */
 #include "base/stopwatch.h"
-#include "monitors/monitor.h"
 #include "monitors/series.h"
 
 struct snapshots {
-    struct monitor monitor;
-    struct listed_series listed;
-    int64_t count, last_step;
+    struct series_monitor series;
+    int64_t last_step;
 };
 
 static size_t quantile_bytes(const struct sim_case *sim) {
@@ -37,29 +35,27 @@ static void estimate(const struct monitor *monitor, struct disk_use *disk) {
 
 static bool open_series(struct monitor *monitor, const struct past *past, struct error *error) {
     struct snapshots *snapshots = (struct snapshots *)monitor;
-    struct listed_series *listed = &snapshots->listed;
     const struct sim_case *sim = monitor->sim;
-    listed->series = (struct snapshot_series){.name = {SNAPSHOT_SERIES},
-                                              .box = grid_box(&sim->grid),
-                                              .own = monitor->model->block.box,
-                                              .field_count = sim->output.field_count,
-                                              .fields = sim->output.fields,
-                                              .layout = sim->output.layout,
-                                              .has_quantiles = sim->statistics.quantile_count > 0};
-    listed->xdmf = xdmf_begin(XDMF_FILE, &listed->series);
+    struct snapshot_series series = {.name = {SNAPSHOT_SERIES},
+                                     .box = grid_box(&sim->grid),
+                                     .own = monitor->model->block.box,
+                                     .field_count = sim->output.field_count,
+                                     .fields = sim->output.fields,
+                                     .layout = sim->output.layout,
+                                     .has_quantiles = sim->statistics.quantile_count > 0};
+    struct snapshot *latest = series_add(&snapshots->series, series, XDMF_FILE);
     /* The quantiles come first, as doubles have the stricter alignment. */
     char *buffer = monitor->all->buffer;
     for (size_t i = 0, count = (size_t)sim->output.field_count; i < count; i++) {
-        listed->latest.quantiles[i] = (double *)(buffer + i * quantile_bytes(sim));
-        listed->latest.fields[i] = buffer + count * quantile_bytes(sim) +
-                                   i * model_field_bytes(monitor->model, sim->output.precision);
+        latest->quantiles[i] = (double *)(buffer + i * quantile_bytes(sim));
+        latest->fields[i] = buffer + count * quantile_bytes(sim) +
+                            i * model_field_bytes(monitor->model, sim->output.precision);
     }
-    snapshots->count = past ? past->header.snapshot_count : 0;
+    snapshots->series.taken = past ? past->header.snapshot_count : 0;
     snapshots->last_step = past ? past->header.snapshot_step : -1;
-    /* Later snapshots go only once the list no longer names them. */
     return !past || !is_first_rank() ||
-           (xdmf_relist(&listed->xdmf, snapshots->count, error) &&
-            directory_rewind(".", snapshots->count, INT64_MAX, error));
+           (series_relist(&snapshots->series, error) &&
+            directory_rewind(".", snapshots->series.taken, INT64_MAX, error));
 }
 
 static struct stop next_stop(struct monitor *monitor) {
@@ -71,27 +67,21 @@ static bool take(struct monitor *monitor, struct error *error) {
     if (snapshots->last_step == monitor->now->step)
         return true;
     snapshots->last_step = monitor->now->step;
-    return monitor_book_writer(monitor, error) &&
-           series_take(&snapshots->listed, monitor->model, snapshots->count++, error);
+    return series_take(monitor, error);
 }
 
-static bool save(struct monitor *monitor, struct checkpoint *checkpoint, bool is_last,
-                 struct error *error) {
-    (void)is_last, (void)error;
-    checkpoint->header.snapshot_count = ((struct snapshots *)monitor)->count;
-    checkpoint->header.snapshot_step = ((struct snapshots *)monitor)->last_step;
+static bool save(struct monitor *monitor, struct error *error) {
+    (void)error;
+    monitor->all->checkpoint.header.snapshot_count = ((struct snapshots *)monitor)->series.taken;
+    monitor->all->checkpoint.header.snapshot_step = ((struct snapshots *)monitor)->last_step;
     return true;
 }
 
 static bool store(struct monitor *monitor, struct error *error) {
     double began = stopwatch_seconds();
-    bool ok = series_store(&((struct snapshots *)monitor)->listed, monitor->sim, error);
+    bool ok = series_store(monitor, error);
     monitor_note_speed(monitor, began, bytes_of(monitor->sim, &monitor->model->block.box));
     return ok;
-}
-
-static void close_series(struct monitor *monitor) {
-    xdmf_close(&((struct snapshots *)monitor)->listed.xdmf);
 }
 
 const struct monitor_ops snapshot_monitor = {
@@ -104,5 +94,5 @@ const struct monitor_ops snapshot_monitor = {
     .take = take,
     .save = save,
     .store = store,
-    .close = close_series,
+    .close = series_close,
 };

@@ -37,9 +37,7 @@ static bool restore(struct monitor *monitor, const struct past *past, struct err
     return true;
 }
 
-static bool save(struct monitor *monitor, struct checkpoint *checkpoint, bool is_last,
-                 struct error *error) {
-    (void)is_last;
+static bool save(struct monitor *monitor, struct error *error) {
     struct model *model = monitor->model;
     if (model->ops->before_save)
         model->ops->before_save(model);
@@ -48,7 +46,7 @@ static bool save(struct monitor *monitor, struct checkpoint *checkpoint, bool is
     for (const char *name; (name = registry_next_saved(&model->arrays, &saved));) {
         if (!model_save(model, saved, values, error))
             return false;
-        checkpoint_add(checkpoint, array_of(model, name, values));
+        checkpoint_add(&monitor->all->checkpoint, array_of(model, name, values));
         values += model_field_bytes(model, model->sim->precision);
     }
     return true;
