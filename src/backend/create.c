@@ -17,8 +17,8 @@ struct model *model_declare(const struct model_ops *ops, const struct sim_case *
     struct registry *arrays = &model->arrays;
     model->ops = ops;
     model->sim = sim;
-    model->partition = model_partition(ops, sim);
-    model->block = block_of_rank(&sim->grid, &model->partition, ranks()->own);
+    struct partition partition = model_partition(ops, sim);
+    model->block = block_of_rank(&sim->grid, &partition, ranks()->own);
     model->step.meets_other_ranks = has_other_ranks();
     model->columns = (struct name_list){HISTORY_MODEL_COLUMNS, {"step", "time", "dt"}};
     ops->history_columns(sim, &model->columns);

@@ -7,7 +7,6 @@
 #include "backend/arrays.h"
 #include "base/name_list.h"
 #include "case/case.h"
-#include "mesh/partition.h"
 #include "physics/averages.h"
 #include "physics/clock.h"
 
@@ -19,7 +18,6 @@ struct model {
     const struct sim_case *sim;
     struct device *device; /* NULL while arrays are being declared */
     struct registry arrays;
-    struct partition partition;
     struct block block;
     struct name_list columns; /* of a history row, beginning with step, time and dt */
     struct clock *clock;

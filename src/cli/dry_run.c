@@ -101,7 +101,7 @@ static bool describe(const struct monitors *on_cpu, const struct model *model,
         return false;
     console_say("%s", case_resolved_text(sim));
     say_case(sim);
-    say_partition(&model->partition);
+    say_partition(&model->block.partition);
     say_cost(on_cpu, model, &survey.limit);
     if (is_channel(sim))
         say_channel_estimate(sim, survey.mean_rho, survey.mean_p);

@@ -58,7 +58,7 @@ static bool open_device(struct run *run, struct error *error) {
 static bool introduce(const struct run *run, struct error *error) {
     say_case(run->sim);
     say_device(run->monitors.model, run->device, &run->no_gpu);
-    return say_rank_map(&run->monitors.model->partition, run->device, error);
+    return say_rank_map(&run->monitors.model->block.partition, run->device, error);
 }
 
 static bool start_afresh(struct run *run, struct error *error) {
