@@ -66,11 +66,11 @@ def test_jobs_are_held_to_the_cores_and_the_memory(tmp_path, cores):
 
 
 def test_compile_lines_name_the_precision_alone(tmp_path):
-    objects = [f"{tmp_path}/src/{name}.o" for name in ("main.c", "models/arrays.c.single")]
+    objects = [f"{tmp_path}/src/{name}.o" for name in ("main.c", "models/flow/step.c.single")]
     lines = make("--dry-run", f"BUILD={tmp_path}", "V=0", *objects).stdout.splitlines()
     assert [line for line in lines if "compile " in line] == [
         'echo "compile src/main.c"',
-        'echo "compile src/models/arrays.c (single)"',
+        'echo "compile src/models/flow/step.c (single)"',
     ]
 
 
