@@ -104,6 +104,13 @@ def test_holes_are_refused(run, path, data, engine, encoding, cause):
     assert cause in refusal(run, path)
 
 
+def test_a_staggered_field_is_refused(run, path, data, engine):
+    faces = ("x_u", AXES["x"] + 1 / 16, {"axis": "X"})
+    data["u"] = data.u.rename(x="x_u").assign_coords(x_u=faces)
+    data.to_netcdf(path, engine=engine)
+    assert "has a dimension that they lack" in refusal(run, path)
+
+
 def test_a_series_is_refused(run, path, data, engine):
     data.expand_dims(time=[0.0, 1.0]).to_netcdf(path, engine=engine)
     assert "isel(time=-1)" in refusal(run, path)

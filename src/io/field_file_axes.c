@@ -167,7 +167,10 @@ static bool follow(struct field_file *file, struct stored_field *field,
         *axis = *axis == TIME_AXIS ? NO_AXIS : *axis;
         if (*axis == NO_AXIS && n == 1)
             continue;
-        if (*axis == NO_AXIS || is_taken[*axis] || (file->n[*axis] > 0 && file->n[*axis] != n))
+        const char *scale = *axis == NO_AXIS ? "" : file->dimensions[*axis].text;
+        bool is_staggered = n > 1 && name[0] == '/' && scale[0] == '/' && strcmp(name, scale) != 0;
+        if (*axis == NO_AXIS || is_staggered || is_taken[*axis] ||
+            (file->n[*axis] > 0 && file->n[*axis] != n))
             return FAIL(error, EXIT_BAD_INPUT,
                         "%s in %s differs in shape from the other fields, or has a dimension that "
                         "they lack",
