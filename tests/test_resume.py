@@ -258,3 +258,11 @@ def test_a_checkpoint_moves_between_cpu_and_gpu(run, model):
         run(CASES[model], {"time.end": end}, flags=RESUME, into=moved.directory, device=device)
     for name, values in run(CASES[model]).snapshot().items():
         np.testing.assert_allclose(moved.snapshot()[name], values, rtol=0, atol=1e-11)
+
+
+def test_a_finished_run_lists_only_the_keys_that_were_changed(run):
+    case = """grid = { nx = 8; nz = 4; lx = 1; lz = 1; }; time = { steps = 1; };
+        initial = { rho = 1; p = 1; }; output = { slices = { z = [0.5]; every_steps = 1; }; };"""
+    again = run(case, {"output.fields": "mach"}, flags=["--resume"], into=run(case).directory)
+    assert "output.fields: was" in again.process.stderr
+    assert "output.slices.fields" not in again.process.stderr

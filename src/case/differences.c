@@ -35,8 +35,7 @@ static bool same_value(const struct sim_case *first, const struct sim_case *seco
         const char *p = *(char *const *)a, *q = *(char *const *)b;
         if (!p || !q)
             return p == q;
-        return (which == ALL_KEYS ? strcmp(p, q) : strcmp(path_base_name(p), path_base_name(q))) ==
-               0;
+        return !(which == ALL_KEYS ? strcmp(p, q) : strcmp(path_base_name(p), path_base_name(q)));
     }
     default:
         for (int i = 0; i < number_count(first, key); i++)
@@ -79,10 +78,11 @@ static const char *difference(struct arena *arena, const struct sim_case *before
         was = describe(arena, before, key, face, true);
         is = describe(arena, now, key, face, true);
     }
-    if (strcmp(was, is) == 0)
-        return arena_format(arena, "%s: %.200s, with another value of a constant or length", name,
-                            is);
-    return arena_format(arena, "%s: was %.200s, is now %.200s", name, was, is);
+    if (strcmp(was, is) != 0)
+        return arena_format(arena, "%s: was %.200s, is now %.200s", name, was, is);
+    if (key->type == KEY_CHOICES) /* it follows another list, which has its own line */
+        return NULL;
+    return arena_format(arena, "%s: %.200s, with another value of a constant or length", name, is);
 }
 
 int case_differences(const struct sim_case *before, const struct sim_case *now,

@@ -196,7 +196,7 @@ static bool judge(struct monitor *monitor, struct error *error) {
         !verdict_has_relaminarised(monitor->sim, log))
         return true;
     averaging->has_relaminarised = true;
-    console_warn("the flow has relaminarised by t = %.5g: its cross-flow has fallen from %.2g%% of "
+    console_warn("the flow has relaminarised by t = %.5g: its cross-flow has fallen from %.0f%% of "
                  "the speed to %.2g%%. Turbulence needs a higher Reynolds number, a larger box, a "
                  "finer grid or a stronger trip",
                  monitor->now->time, 100 * log->peak_intensity, 100 * log->intensity);
