@@ -98,6 +98,16 @@ def test_a_control_character_in_the_name_of_the_case(tmp_path, name):
     assert [path.name for path in (tmp_path / "output").iterdir()] == [name]
 
 
+@pytest.mark.parametrize(
+    "later", ["time.cfl=0.3", " Time.CFL =0.3", "time.dt=0.01", "time={end=1;}"]
+)
+def test_a_swept_key_cannot_be_set_again(run, later):
+    result = run(WAVE, flags=["--sweep", "time.cfl=0.5", "--set", later], expect=2)
+    assert f"--set {later} undoes --sweep time.cfl=0.5" in result.process.stderr
+    assert not result.directory.exists()
+    run(WAVE, flags=["--set", later, "--sweep", "time.cfl=0.5", "--check"])
+
+
 def test_each_member_of_a_sweep_gets_a_directory(run, tmp_path):
     for cfl, name in (("0.4", "0.4"), ("1/3", "1_3")):
         flags = ["--sweep", f"time.cfl={cfl}", "--sweep=grid.nx=12"]

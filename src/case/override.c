@@ -62,3 +62,16 @@ bool settings_override(struct settings *settings, const char *assignment, int or
     settings_add(settings, setting);
     return true;
 }
+
+bool override_displaces(const char *later, const char *earlier) {
+    struct arena arena = {0};
+    char *key = trimmed(&arena, later, strcspn(later, "="));
+    char *old = trimmed(&arena, earlier, strcspn(earlier, "="));
+    make_lower_case(key);
+    make_lower_case(old);
+    const struct key *row = key_find(old);
+    bool displaces = strcmp(key, old) == 0 || (is_in_group(old, key) && strchr(later, '{')) ||
+                     (row && row->alternative && strcmp(key, row->alternative) == 0);
+    arena_free(&arena);
+    return displaces;
+}

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "case/override.h"
 #include "cli/duration.h"
 
 enum option_id {
@@ -108,6 +109,7 @@ static bool name_member(struct arguments *arguments, const char *assignment, str
         return FAIL(error, EXIT_BAD_INPUT,
                     "--sweep %.40s: too long to name a directory. Give --set and --output",
                     assignment);
+    arguments->swept[arguments->swept_count++] = assignment;
     for (char *slash = name; (slash = strchr(slash, '/'));)
         *slash = '_';
     return true;
@@ -127,9 +129,14 @@ static bool take_value(struct arguments *arguments, int id, const char *value,
                        struct error *error) {
     switch (id) {
     case OPTION_SET:
-        return add_override(arguments, "", value, error);
     case OPTION_SWEEP:
-        return add_override(arguments, "", value, error) && name_member(arguments, value, error);
+        for (int i = 0; i < arguments->swept_count; i++)
+            if (override_displaces(value, arguments->swept[i]))
+                return FAIL(error, EXIT_BAD_INPUT,
+                            "%s %.200s undoes --sweep %s, which names the directory: drop one",
+                            OPTIONS[id].name, value, arguments->swept[i]);
+        return add_override(arguments, "", value, error) &&
+               (id == OPTION_SET || name_member(arguments, value, error));
     case OPTION_OUTPUT:
         return arguments_set_output(arguments, value, error);
     case OPTION_DEVICE:

@@ -15,7 +15,9 @@ struct arguments {
     int name_count;
     char **overrides; /* KEY=VALUE of each --set, --sweep and --output, in order */
     int override_count;
-    char member[NAME_MAX + 1]; /* the subdirectory that --sweep names, or empty */
+    char member[NAME_MAX + 1];   /* the subdirectory that --sweep names, or empty */
+    const char *swept[NAME_MAX]; /* each KEY=VALUE in that name */
+    int swept_count;
     enum device_choice device;
     double max_walltime; /* seconds, or INFINITY */
     bool resume, overwrite, check, quiet, json;
