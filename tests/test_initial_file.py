@@ -142,6 +142,7 @@ GAS = {"rho": ONES, "u": ONES, "p": ONES}
     [
         ({"rho": ONES, "p": ONES}, "has no dataset u"),
         ({"rho": ONES, "u": ONES}, "has no dataset p"),
+        ({"rho": ONES, "u": ONES, "temperature": ONES}, "two of rho, p and T"),
         ({**GAS, "p": np.ones((1, 1, 7))}, "differs in shape"),
         ({**GAS, "p": "text"}, "not an array of numbers"),
         ({**GAS, "x": np.arange(5)}, "1-D array of 8 numbers"),
@@ -205,3 +206,47 @@ def test_resume_does_not_need_the_initial_file(run):
     half = run(CHANNEL, {**settings, "time.end": 0.5})
     path.unlink()
     assert_same_results(run(CHANNEL, settings, flags=["--resume"], into=half.directory), straight)
+
+
+@pytest.mark.parametrize("precision", ["single", "double"])
+def test_an_ignored_temperature_is_named(run, precision):
+    path = run(CHANNEL, {"precision": precision, "output.layout": "xyz"}).snapshots[-1]
+    settings = {"initial.file": path, "time.steps": 0}
+    before = run(CHANNEL, settings)
+    assert "rho and p count" not in before.process.stderr
+    for factor in (1.0001, np.nan):
+        with h5py.File(path, "r+") as file:
+            file["T"][-1, -1, -1] *= factor
+        after = run(CHANNEL, settings)
+        assert after.process.stderr.count(f"T in {path} is not p / (rho gas.r)") == 1
+        np.testing.assert_array_equal(after.snapshot()["T"], before.snapshot()["T"])
+
+
+def make_virtual(path, source, name):
+    layout = h5py.VirtualLayout(ONES.shape, float)
+    layout[:] = h5py.VirtualSource(source, name, ONES.shape)
+    with h5py.File(write(path, rho=ONES, p=ONES, own=3 * ONES), "r+") as file:
+        file.create_virtual_dataset("u", layout)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "cause"),
+    [
+        (".", "own", None),
+        ("inner.h5", "own", None),
+        ("/moved/inner.h5", "own", None),
+        ("gone.h5", "u", "needs u in gone.h5, but that file is missing"),
+        ("inner.h5", "u", "needs u in gone.h5, but that file is missing"),
+        ("inner.h5", "v", "needs v in inner.h5, but there is no such array"),
+        (".", "u", "circle"),
+    ],
+)
+def test_a_virtual_dataset_needs_its_source(run, tmp_path, source, name, cause):
+    make_virtual(tmp_path / "inner.h5", "gone.h5", "u")
+    path = make_virtual(tmp_path / "in.h5", source, name)
+    result = start_from(run, path, "nx = 8; lx = 1;", expect=4 if cause else 0)
+    if cause:
+        assert cause in result.process.stderr
+    else:
+        np.testing.assert_allclose(result.snapshot()["u"], 3 * ONES)

@@ -183,3 +183,11 @@ def test_a_damaged_snapshot_hangs_neither_a_resume_nor_a_start(run):
     run(CHANNEL, {"time.end": 1.5}, flags=["--resume"], into=first.directory, timeout=60)
     assert [time for _, time in listed_snapshots(first.directory)] == list(np.arange(7) / 4)
     assert "damaged" in refusal(run, first.snapshots[1], 4)
+
+
+@pytest.mark.parametrize("factor", [1, 1.001])
+def test_packing_alone_does_not_make_the_temperature_differ(run, path, data, engine, factor):
+    data["T"] = factor * data.p / data.rho / 2
+    data.to_netcdf(path, engine=engine, encoding={"T": PACKED})
+    message = run(CASE, {"initial.file": path, "gas.r": 2}).process.stderr
+    assert ("Only rho and p count" in message) == (factor != 1)

@@ -49,3 +49,9 @@ static inline bool box_next_piece(const struct box *whole, int64_t max_cells, st
     }
     return true;
 }
+
+static inline struct box turned_if(bool turns, struct box box) {
+    return !turns ? box
+                  : (struct box){{box.start[2], box.start[1], box.start[0]},
+                                 {box.count[2], box.count[1], box.count[0]}};
+}

@@ -23,6 +23,7 @@ static struct wanted want_for_flow(const struct sim_case *sim, const struct fiel
     for (int axis = 0; axis < 3; axis++)
         wanted.is_optional[INITIAL_VELOCITY + axis] = sim->grid.n[axis] == 1;
     bool has_p = field_file_has(file, "p");
+    fields->ignores_temperature = field_file_has(file, "T") && has_p && field_file_has(file, "rho");
     if (field_file_has(file, "T") && has_p != field_file_has(file, "rho")) {
         fields->form = has_p ? GAS_T_FOR_RHO : GAS_T_FOR_P;
         wanted.names[has_p ? INITIAL_RHO : INITIAL_P] = "T";
@@ -43,6 +44,11 @@ bool initial_fields_choose(const struct sim_case *sim, struct field_file *file,
         wanted = (struct wanted){{"u", "w"}, {false, sim->grid.n[2] == 1}};
     for (int i = 0; i < initial_field_count(sim); i++) {
         bool is_absent = wanted.is_optional[i] && !field_file_has(file, wanted.names[i]);
+        if (fields->is_positive[i] && !field_file_has(file, wanted.names[i]))
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "%s has no dataset %s in its root group: a flow takes two of rho, p and T, "
+                        "by these names",
+                        file->path, wanted.names[i]);
         fields->dataset[i] = is_absent ? -1 : file->count;
         if (!is_absent && !field_file_add(file, wanted.names[i], error))
             return false;

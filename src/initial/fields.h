@@ -13,6 +13,7 @@ struct initial_fields {
     int dataset[MAX_INITIAL_FIELDS]; /* among the file's `fields`, or -1 for zeros */
     bool is_positive[MAX_INITIAL_FIELDS];
     enum gas_form form;
+    bool ignores_temperature; /* the file has T beside rho and p */
 };
 
 bool initial_fields_choose(const struct sim_case *sim, struct field_file *file,

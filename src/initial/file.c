@@ -1,13 +1,16 @@
 #include "initial/file.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "backend/model.h"
 #include "case/sample.h"
 #include "initial/fields.h"
 #include "initial/interpolation.h"
+#include "io/console.h"
 
-enum { WINDOW_CELLS = 1 << 19 };
+enum { WINDOW_CELLS = 1 << 19, COMPARED_CELLS = 1 << 23 };
 
 struct initial_file {
     const struct sim_case *sim;
@@ -45,8 +48,44 @@ bool initial_file_is_turned(const struct initial_file *source) {
     return source->file.is_turned;
 }
 
-const char *initial_file_doubt(const struct initial_file *source) {
-    return source->file.doubt[0] ? source->file.doubt : NULL;
+/* Whether p = rho r T, in about COMPARED_CELLS cells spread over the file. It is opened anew, so
+ * that a T which cannot be read does not stop the run. */
+static bool temperature_agrees(struct initial_file *source) {
+    struct field_file file;
+    struct error error = {0};
+    bool ok = field_file_open(&file, source->file.path, &error) &&
+              field_file_add(&file, "rho", &error) && field_file_add(&file, "p", &error) &&
+              field_file_add(&file, "T", &error) &&
+              field_file_find_axes(&file, &source->sim->grid, &error);
+    struct box whole =
+        turned_if(file.is_turned, (struct box){.count = {file.n[0], file.n[1], file.n[2]}});
+    int64_t stride = 1 + box_cells(&whole) / COMPARED_CELLS, count = 0;
+    for (struct box next = {0}; ok && box_next_piece(&whole, WINDOW_CELLS, &next);) {
+        if (count++ % stride != 0)
+            continue;
+        struct box piece = turned_if(file.is_turned, next);
+        for (int i = 0; ok && i < 3; i++)
+            ok = field_file_read(&file, i, &piece, source->window[i], &error);
+        const double *rho = source->window[0], *p = source->window[1], *t = source->window[2];
+        for (int64_t cell = 0; ok && cell < box_cells(&piece); cell++) {
+            double round_off = 8 * (double)FLT_EPSILON;
+            for (int i = 0; i < 3; i++)
+                round_off += file.fields[i].variable.step / fabs(source->window[i][cell]);
+            ok = fabs(rho[cell] * source->sim->gas.r * t[cell] / p[cell] - 1) <= round_off;
+        }
+    }
+    field_file_close(&file);
+    return ok;
+}
+
+void initial_file_warn(struct initial_file *source) {
+    const char *place = case_locate(source->sim, "initial.file");
+    if (source->file.doubt[0])
+        console_warn("%s: %s", place, source->file.doubt);
+    if (source->fields.ignores_temperature && !temperature_agrees(source))
+        console_warn("%s: T in %s is not p / (rho gas.r). Only rho and p count: to start from T, "
+                     "drop one of them",
+                     place, source->file.path);
 }
 
 /* The file's cells that `part` needs. Here and below, `part` counts from the start of the box. */

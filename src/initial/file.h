@@ -13,8 +13,8 @@ void initial_file_close(struct initial_file *source);
 /* Whether x is the slowest axis in the file, so that pieces are best cut across it. */
 bool initial_file_is_turned(const struct initial_file *source);
 
-/* A guess about the file that the user should know of, or NULL. */
-const char *initial_file_doubt(const struct initial_file *source);
+/* Of what was guessed about the file, or is ignored in it. */
+void initial_file_warn(struct initial_file *source);
 
 /* As sample_initial, for at most MODEL_UPLOAD_CELLS cells. */
 bool initial_file_sample(struct initial_file *source, const struct box *box, double *values,

@@ -8,7 +8,6 @@
 #include "case/sample.h"
 #include "initial/fields.h"
 #include "initial/file.h"
-#include "io/console.h"
 #include "parallel/ranks.h"
 
 /* Sees one piece of the initial fields, as sample_initial lays them out. */
@@ -17,19 +16,13 @@ typedef bool visitor(void *context, const struct box *piece, const double *value
 
 static visitor inspect;
 
-static struct box turned_if(bool turns, struct box box) {
-    return !turns ? box
-                  : (struct box){{box.start[2], box.start[1], box.start[0]},
-                                 {box.count[2], box.count[1], box.count[0]}};
-}
-
 static bool visit_all(const struct sim_case *sim, const struct box *boxes, int count,
                       go_ahead *may_go_on, visitor *visit, void *context, struct error *error) {
     struct initial_file *file = sim->initial.file ? initial_file_open(sim, error) : NULL;
     if (sim->initial.file && !file)
         return false;
-    if (file && visit == inspect && initial_file_doubt(file))
-        console_warn("%s: %s", case_locate(sim, "initial.file"), initial_file_doubt(file));
+    if (file && visit == inspect)
+        initial_file_warn(file);
     bool turns = file && initial_file_is_turned(file);
     double *values = malloc(sizeof *values * MODEL_UPLOAD_CELLS * (MAX_INITIAL_FIELDS + 1));
     bool ok = values || FAIL(error, EXIT_DEVICE, "out of host memory");

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <strings.h>
 
+#include "io/h5_virtual.h"
+
 #define NETCDF_FLOAT_FILL 9.9692099683868690e36
 
 static double with_sign_as_meant(const struct variable *variable, double stored) {
@@ -49,6 +51,8 @@ bool variable_open(struct variable *variable, hid_t file, const char *path, cons
     if (!h5_open_array(file, name, &variable->array))
         return FAIL(error, EXIT_BAD_INPUT, "%s in %s is not an array of numbers, or is damaged",
                     name, path);
+    if (!h5_check_sources(variable->array.id, 0, error))
+        return false;
     hid_t type = H5Dget_type(variable->array.id);
     bool is_float = H5Tget_class(type) == H5T_FLOAT, is_signed = H5Tget_sign(type) == H5T_SGN_2;
     double span = ldexp(1, (int)H5Tget_precision(type));
@@ -71,6 +75,7 @@ bool variable_open(struct variable *variable, hid_t file, const char *path, cons
     add_marks(variable, is_float && variable->array.precision == PRECISION_SINGLE, error);
     get_numbers(variable, "scale_factor", &variable->scale, 1, error);
     get_numbers(variable, "add_offset", &variable->offset, 1, error);
+    variable->step = is_float || variable->scale == 1 ? 0 : fabs(variable->scale);
     return !failed(error);
 }
 

@@ -15,8 +15,8 @@ struct mark {
 struct variable {
     const char *path, *name;
     struct h5_array array;
-    double lowest, span; /* the integers that _Unsigned maps the stored ones to; or 0 */
-    double scale, offset;
+    double lowest, span;        /* the integers that _Unsigned maps the stored ones to; or 0 */
+    double scale, offset, step; /* `step` lies between packed values, and is 0 for others */
     int mark_count;
     struct mark marks[MAX_MARKS];
 };
