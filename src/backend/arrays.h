@@ -4,8 +4,6 @@
 
 #include "backend/halo.h"
 
-C_LINKAGE_BEGIN
-
 enum { MAX_ARRAYS = 64, MAX_COMPONENTS = 16 };
 
 /* Memory on the host is pinned where that matters, and not zeroed. Only the output's is large. */
@@ -68,5 +66,3 @@ void component_write(struct device *device, struct component to, const struct bo
                      size_t bytes, const void *dense);
 void component_read(struct device *device, struct component from, const struct box *box,
                     size_t bytes, void *dense);
-
-C_LINKAGE_END

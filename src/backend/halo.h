@@ -8,8 +8,6 @@
 #include "parallel/ranks.h"
 #include "physics/pack.h"
 
-C_LINKAGE_BEGIN
-
 struct halo {
     struct pack_job arrays; /* their layout, elements and count */
     int neighbours;
@@ -33,5 +31,3 @@ static inline void halo_exchange(struct device *device, const struct halo *halo,
     halo_begin(device, halo, values);
     halo_finish(device, halo, values);
 }
-
-C_LINKAGE_END

@@ -10,8 +10,6 @@
 #include "physics/averages.h"
 #include "physics/clock.h"
 
-C_LINKAGE_BEGIN
-
 /* The first member of each model's own struct, which starts zeroed. */
 struct model {
     const struct model_ops *ops;
@@ -142,5 +140,3 @@ bool model_download(struct model *model, enum field field, const struct box *box
 bool model_quantiles(struct model *model, enum field field, double *values, struct error *error);
 /* One component over the block, in the run's precision, x fastest. */
 bool model_save(struct model *model, struct component from, void *values, struct error *error);
-
-C_LINKAGE_END

@@ -4,8 +4,6 @@
 #include "backend/model.h"
 #include "parallel/ranks.h"
 
-C_LINKAGE_BEGIN
-
 struct total {
     void *values;
     size_t bytes;
@@ -35,5 +33,3 @@ struct total total_of_bad_cell(struct model *model);
     static void name(void *total, const void *other) {                                             \
         typed_merge(total, other);                                                                 \
     }
-
-C_LINKAGE_END

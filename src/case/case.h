@@ -10,8 +10,6 @@
 #include "case/choices.h"
 #include "mesh/grid.h"
 
-C_LINKAGE_BEGIN
-
 enum output_layout { LAYOUT_ZYX, LAYOUT_XYZ };
 enum forcing_basis { FORCING_PER_MASS, FORCING_PER_VOLUME };
 
@@ -158,5 +156,3 @@ static inline int slice_count(const struct sim_case *sim) {
 static inline size_t precision_bytes(enum precision precision) {
     return precision == PRECISION_DOUBLE ? sizeof(double) : sizeof(float);
 }
-
-C_LINKAGE_END

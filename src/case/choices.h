@@ -3,10 +3,7 @@
 
 #include <stdbool.h>
 
-#include "base/linkage.h"
 #include "physics/kinds.h"
-
-C_LINKAGE_BEGIN
 
 enum model_kind { MODEL_NAVIER_STOKES, MODEL_ADVECTION, MODEL_WAVE };
 
@@ -35,5 +32,3 @@ const char *flux_name(enum flux_scheme flux);
 const char *field_name(enum field field);
 /* Whether the model has this field, and it is not a derived one. */
 bool is_own_field(enum model_kind model, enum field field);
-
-C_LINKAGE_END

@@ -4,8 +4,6 @@
 #include "case/case.h"
 #include "formula/formula.h"
 
-C_LINKAGE_BEGIN
-
 /* A formula at the cell centres. */
 void sample_formula(const struct sim_case *sim, const struct formula *formula,
                     const struct box *box, double *values);
@@ -23,5 +21,3 @@ void sample_perturbation(const struct sim_case *sim, const struct box *box, doub
 /* As sample_initial: rho, u, v, w, p on an inflow face. `box` is one cell thick along `axis`. */
 void sample_inflow(const struct sim_case *sim, int axis, int side, const struct box *box,
                    double *values);
-
-C_LINKAGE_END

@@ -9,8 +9,6 @@
 #include "mesh/partition.h"
 #include "physics/layout.h"
 
-C_LINKAGE_BEGIN
-
 struct block {
     int dimensions;
     int grid_axis[3];  /* of each frame axis */
@@ -36,5 +34,3 @@ struct layout block_layout(const struct block *block, const struct grid *grid, i
 
 /* A box of global x, y, z indices, as local indices in the frame. */
 struct box block_to_frame(const struct block *block, const struct box *box);
-
-C_LINKAGE_END

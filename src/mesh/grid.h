@@ -5,9 +5,6 @@
 #include <stdint.h>
 
 #include "base/box.h"
-#include "base/linkage.h"
-
-C_LINKAGE_BEGIN
 
 struct grid {
     int64_t n[3];
@@ -27,5 +24,3 @@ bool grid_is_uniform(const struct grid *grid, int axis);
 int grid_dimensions(const struct grid *grid);
 int64_t grid_cells(const struct grid *grid);
 struct box grid_box(const struct grid *grid);
-
-C_LINKAGE_END

@@ -2,9 +2,6 @@
 #pragma once
 
 #include "base/box.h"
-#include "base/linkage.h"
-
-C_LINKAGE_BEGIN
 
 struct partition {
     int64_t n[3];
@@ -22,5 +19,3 @@ struct box partition_box(const struct partition *partition, int rank);
 /* The rank whose block is `step` (-1, 0 or 1 along each axis) away, or -1 if there is none. An
  * axis without cuts has no neighbours, even if it is periodic. */
 int partition_neighbour(const struct partition *partition, int rank, const int step[3]);
-
-C_LINKAGE_END

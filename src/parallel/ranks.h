@@ -8,8 +8,6 @@
 
 #include "parallel/transport.h"
 
-C_LINKAGE_BEGIN
-
 bool ranks_start(struct error *error);
 void ranks_end(void);
 
@@ -44,5 +42,3 @@ typedef void merge_function(void *total, const void *other);
 
 /* Merges the ranks' totals in their order, so that all get the same bits. */
 bool ranks_merge(void *total, size_t bytes, merge_function *merge, struct error *error);
-
-C_LINKAGE_END

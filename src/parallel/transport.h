@@ -8,8 +8,6 @@
 #include "base/box.h"
 #include "base/error.h"
 
-C_LINKAGE_BEGIN
-
 struct ranks {
     int count, own;
     int count_on_node, own_on_node;
@@ -61,5 +59,3 @@ struct message {
 };
 
 void transport_swap(const struct message *messages, int count, const char *sent, char *received);
-
-C_LINKAGE_END
