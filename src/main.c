@@ -7,8 +7,8 @@
 #include "cli/dry_run.h"
 #include "cli/run_case.h"
 #include "io/console.h"
-#include "io/files.h"
 #include "io/h5_start.h"
+#include "io/path.h"
 #include "models/models.h"
 
 static void run_benchmarks(const struct arguments *arguments, struct error *error) {
@@ -23,8 +23,7 @@ static void run_benchmarks(const struct arguments *arguments, struct error *erro
 }
 
 static struct sim_case *load(const struct arguments *arguments, struct error *error) {
-    return case_load(arguments->names[0], (const char *const *)arguments->overrides,
-                     arguments->override_count, error);
+    return case_load(arguments->names[0], arguments->overrides, arguments->override_count, error);
 }
 
 static void run_case_file(struct arguments *arguments, struct error *error) {
@@ -33,7 +32,8 @@ static void run_case_file(struct arguments *arguments, struct error *error) {
     if (sim && arguments->member[0]) {
         struct path own = path_in(sim->output.directory, arguments->member);
         case_free(sim);
-        sim = arguments_set_output(arguments, own.text, error) ? load(arguments, error) : NULL;
+        arguments_set_output(arguments, own.text);
+        sim = load(arguments, error);
     }
     bool ok = sim && model_check_ranks(model_for_case(sim), sim, error) && ranks_agree(error);
     if (ok && arguments->check)
@@ -77,7 +77,7 @@ int main(int count, char **words) {
     if (!ranks_agree(&error))
         console_error("%s", error.message);
     fflush(stdout);
-    ranks_end();
-    arguments_free(&arguments);
+    transport_end();
+    arena_free(&arguments.arena);
     return error.code;
 }

@@ -76,14 +76,6 @@ const char *registry_next_saved(const struct registry *registry, struct componen
     return NULL;
 }
 
-struct component registry_find(const struct registry *registry, const char *name) {
-    struct component component = {0};
-    for (const char *saved_as; (saved_as = registry_next_saved(registry, &component));)
-        if (strcmp(saved_as, name) == 0)
-            return component;
-    return (struct component){0};
-}
-
 static void convert(struct device *device, struct component component, const struct box *box,
                     size_t bytes, void *dense, bool to_dense) {
     const struct array *array = component.array;

@@ -57,8 +57,6 @@ struct component {
 
 /* Steps through those that a checkpoint stores, from a zeroed one: their names, and then NULL. */
 const char *registry_next_saved(const struct registry *registry, struct component *component);
-/* The one that a checkpoint stores under this name. */
-struct component registry_find(const struct registry *registry, const char *name);
 
 /* Copies between a component and device memory that holds the cells of `box` (global indices along
  * x, y, z) as floats or doubles of `bytes`. */

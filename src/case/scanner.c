@@ -1,7 +1,6 @@
 #include "case/scanner.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/characters.h"

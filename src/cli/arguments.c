@@ -2,7 +2,6 @@
 
 #include <getopt.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -87,19 +86,9 @@ static bool refuse_unknown(const char *word, struct error *error) {
     return FAIL(error, EXIT_BAD_INPUT, "unknown option %s; cfdsim --help lists them", word);
 }
 
-static bool add_override(struct arguments *arguments, const char *key, const char *text,
-                         struct error *error) {
-    size_t size = strlen(key) + strlen(text) + 1;
-    char *override = malloc(size);
-    if (!override)
-        return FAIL(error, EXIT_DEVICE, "out of host memory");
-    snprintf(override, size, "%s%s", key, text);
-    arguments->overrides[arguments->override_count++] = override;
-    return true;
-}
-
-bool arguments_set_output(struct arguments *arguments, const char *directory, struct error *error) {
-    return add_override(arguments, "output.directory=", directory, error);
+void arguments_set_output(struct arguments *arguments, const char *directory) {
+    arguments->overrides[arguments->override_count++] =
+        arena_format(&arguments->arena, "output.directory=%s", directory);
 }
 
 static bool name_member(struct arguments *arguments, const char *assignment, struct error *error) {
@@ -135,10 +124,11 @@ static bool take_value(struct arguments *arguments, int id, const char *value,
                 return FAIL(error, EXIT_BAD_INPUT,
                             "%s %.200s undoes --sweep %s, which names the directory: drop one",
                             OPTIONS[id].name, value, arguments->swept[i]);
-        return add_override(arguments, "", value, error) &&
-               (id == OPTION_SET || name_member(arguments, value, error));
+        arguments->overrides[arguments->override_count++] = value;
+        return id == OPTION_SET || name_member(arguments, value, error);
     case OPTION_OUTPUT:
-        return arguments_set_output(arguments, value, error);
+        arguments_set_output(arguments, value);
+        return true;
     case OPTION_DEVICE:
         return choose_device(arguments, value, error);
     default:
@@ -213,11 +203,10 @@ static bool check_combination(const struct arguments *arguments, const bool *giv
 }
 
 bool arguments_parse(int count, char **words, struct arguments *arguments, struct error *error) {
-    *arguments = (struct arguments){.names = calloc((size_t)count + 1, sizeof(char *)),
-                                    .overrides = calloc((size_t)count + 1, sizeof(char *)),
-                                    .max_walltime = INFINITY};
-    if (!arguments->names || !arguments->overrides)
-        return FAIL(error, EXIT_DEVICE, "out of host memory");
+    *arguments = (struct arguments){.max_walltime = INFINITY};
+    size_t list_bytes = ((size_t)count + 1) * sizeof(char *);
+    arguments->names = arena_zeroed(&arguments->arena, list_bytes);
+    arguments->overrides = arena_zeroed(&arguments->arena, list_bytes);
     bool given[OPTION_COUNT] = {0};
     if (!read_words(count, words, arguments, given, error))
         return false;
@@ -232,11 +221,4 @@ bool arguments_parse(int count, char **words, struct arguments *arguments, struc
                          : given[OPTION_BENCH]   ? COMMAND_BENCH
                                                  : COMMAND_RUN;
     return arguments->command > COMMAND_BENCH || check_combination(arguments, given, error);
-}
-
-void arguments_free(struct arguments *arguments) {
-    for (int i = 0; i < arguments->override_count; i++)
-        free(arguments->overrides[i]);
-    free(arguments->overrides);
-    free(arguments->names);
 }

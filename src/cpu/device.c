@@ -119,11 +119,9 @@ struct device *cpu_open(struct error *error) {
                                           .copy_aside = copy,
                                           .wait_aside = do_nothing};
     static const char *const isa_names[] = {"", ", AVX2", ", AVX-512"};
-    struct device *device = calloc(1, sizeof *device);
-    if (!device) {
-        error_record(error, EXIT_DEVICE, "out of host memory");
+    struct device *device = allocate_zeroed(1, sizeof *device, error);
+    if (!device)
         return NULL;
-    }
     chosen_isa = best_isa();
     device->ops = &ops;
     device->kind = DEVICE_CPU;

@@ -104,14 +104,6 @@ static struct box window_for(const struct initial_file *source, const struct box
     return window;
 }
 
-static bool load_window(struct initial_file *source, const struct box *window,
-                        struct error *error) {
-    double *values[MAX_INITIAL_FIELDS];
-    for (int field = 0; field < MAX_INITIAL_FIELDS; field++)
-        values[field] = source->window[field];
-    return initial_fields_read(source->sim, &source->file, &source->fields, window, values, error);
-}
-
 static void interpolate_part(const struct initial_file *source, const struct box *part,
                              const struct box *window, double *values) {
     const int64_t *size = source->box.count;
@@ -141,7 +133,11 @@ static bool sample_part(struct initial_file *source, const struct box *part, dou
                         struct error *error) {
     struct box window = window_for(source, part);
     if (box_cells(&window) <= WINDOW_CELLS) {
-        if (!load_window(source, &window, error))
+        double *stored[MAX_INITIAL_FIELDS];
+        for (int field = 0; field < MAX_INITIAL_FIELDS; field++)
+            stored[field] = source->window[field];
+        if (!initial_fields_read(source->sim, &source->file, &source->fields, &window, stored,
+                                 error))
             return false;
         interpolate_part(source, part, &window, values);
         return true;

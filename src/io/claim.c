@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/vfs.h>
@@ -94,16 +93,12 @@ bool claim_check(struct error *error) {
 struct path shown_directory(void) {
     struct path path;
     if (!getcwd(path.text, PATH_MAX) || strcmp(path.text, claim.entered.text) == 0)
-        snprintf(path.text, PATH_MAX, "%s", claim.given);
+        return path_of(claim.given);
     return path;
 }
 
 struct path shown_path(const char *name) {
-    if (claim.given)
-        return path_in(shown_directory().text, name);
-    struct path path;
-    snprintf(path.text, PATH_MAX, "%s", name);
-    return path;
+    return claim.given ? path_in(shown_directory().text, name) : path_of(name);
 }
 
 bool file_failure(struct error *error, const char *action, const char *path, int cause) {

@@ -25,8 +25,7 @@ static bool open_file(struct csv_file *csv, int64_t expected_step, struct error 
 
 bool csv_open(struct csv_file *csv, const char *path, struct name_list columns, int64_t last_step,
               int64_t expected_step, struct error *error) {
-    *csv = (struct csv_file){.columns = columns, .last_step = last_step};
-    snprintf(csv->path.text, sizeof csv->path.text, "%s", path);
+    *csv = (struct csv_file){.path = path_of(path), .columns = columns, .last_step = last_step};
     return (!is_first_rank() || open_file(csv, expected_step, error)) &&
            ranks_share(&csv->last_step, sizeof csv->last_step, 0, error);
 }

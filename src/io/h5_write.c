@@ -49,8 +49,7 @@ hid_t h5_timeless(hid_t property_class) {
 }
 
 struct h5_file h5_create(const char *path, bool guarded) {
-    struct h5_file file = {0};
-    snprintf(file.path.text, sizeof file.path.text, "%s", path);
+    struct h5_file file = {.path = path_of(path)};
     hid_t access = h5_access();
     hid_t creation = h5_timeless(H5P_FILE_CREATE);
     if (guarded)
@@ -65,8 +64,7 @@ struct h5_file h5_create(const char *path, bool guarded) {
 }
 
 struct h5_file h5_create_shared(const char *path, bool guarded) {
-    struct h5_file file = {.id = H5I_INVALID_HID, .cause = LEFT_TO_FIRST_RANK};
-    snprintf(file.path.text, sizeof file.path.text, "%s", path);
+    struct h5_file file = {H5I_INVALID_HID, path_of(path), .cause = LEFT_TO_FIRST_RANK};
     if (is_first_rank())
         file = h5_create(path, guarded);
     else

@@ -11,9 +11,13 @@ static struct path join(const char *first, const char *between, const char *seco
     return path;
 }
 
+struct path path_of(const char *text) {
+    return join(text, "", "");
+}
+
 struct path path_in(const char *directory, const char *name) {
     if (strcmp(directory, ".") == 0)
-        return join("", "", name);
+        return path_of(name);
     size_t length = strlen(directory);
     return join(directory, length > 0 && directory[length - 1] == '/' ? "" : "/", name);
 }

@@ -15,6 +15,7 @@ struct file_name {
 };
 
 /* Each is empty, and so names no file, if it would be too long. */
+struct path path_of(const char *text);
 struct path path_in(const char *directory, const char *name);
 struct path path_temporary(const char *path);
 

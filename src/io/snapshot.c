@@ -102,10 +102,10 @@ static hid_t open_snapshot(const char *directory, const struct snapshot_series *
     return h5_open(path_in(directory, series_file_name(series->name.text, index).text).text);
 }
 
-bool snapshot_describe(const char *directory, const struct snapshot_series *series, int64_t index,
+bool snapshot_describe(const struct snapshot_series *series, int64_t index,
                        struct snapshot_contents *contents) {
     *contents = (struct snapshot_contents){.index = index, .layout = LAYOUT_ZYX};
-    hid_t file = open_snapshot(directory, series, index);
+    hid_t file = open_snapshot(".", series, index);
     bool ok = h5_get_number(file, "time", H5T_NATIVE_DOUBLE, &contents->time) &&
               h5_get_number(file, "step", H5T_NATIVE_INT64, &contents->step);
     for (enum field field = 0; ok && field < FIELD_COUNT; field++) {
@@ -128,11 +128,9 @@ bool snapshot_position(const char *directory, const struct snapshot_series *seri
     hid_t file = open_snapshot(directory, series, index);
     struct h5_array centres;
     struct h5_part first = {.count = {1}};
-    bool ok = h5_open_array(file, CENTRE_NAMES[axis], &centres);
-    if (ok) {
-        ok = centres.rank == 1 && h5_read_part(&centres, &first, H5T_NATIVE_DOUBLE, position);
-        H5Dclose(centres.id);
-    }
+    bool ok = h5_open_array(file, CENTRE_NAMES[axis], &centres) && centres.rank == 1 &&
+              h5_read_part(&centres, &first, H5T_NATIVE_DOUBLE, position);
+    H5Dclose(centres.id);
     H5Fclose(file);
     return ok;
 }

@@ -25,8 +25,8 @@ struct snapshot {
 bool snapshot_write(const struct sim_case *sim, const struct snapshot_series *series,
                     const struct snapshot *snapshot, struct error *error);
 
-/* What a snapshot in `directory` holds. False if it is gone or cannot be read. */
-bool snapshot_describe(const char *directory, const struct snapshot_series *series, int64_t index,
+/* What a snapshot in the claimed directory holds. False if it is gone or cannot be read. */
+bool snapshot_describe(const struct snapshot_series *series, int64_t index,
                        struct snapshot_contents *contents);
 /* Where along `axis` a slice in `directory` lies. False if it is gone or cannot be read. */
 bool snapshot_position(const char *directory, const struct snapshot_series *series, int64_t index,

@@ -66,10 +66,8 @@ static void print_entry(FILE *stream, const struct snapshot_series *series,
 }
 
 struct xdmf xdmf_begin(const char *path, const struct snapshot_series *series) {
-    struct xdmf xdmf = {.series = series};
-    snprintf(xdmf.path.text, sizeof xdmf.path.text, "%s", path);
-    xdmf.spare_path = path_temporary(path_temporary(path).text);
-    return xdmf;
+    return (struct xdmf){path_of(path), path_temporary(path_temporary(path).text),
+                         .series = series};
 }
 
 /* Copies what the spare lacks. False if the visible file has lost it. */
@@ -154,7 +152,7 @@ bool xdmf_relist(struct xdmf *xdmf, int64_t count, struct error *error) {
         struct snapshot_contents contents;
         if (!file_exists(name.text))
             continue;
-        if (!snapshot_describe(".", xdmf->series, index, &contents))
+        if (!snapshot_describe(xdmf->series, index, &contents))
             console_warn("%s cannot be read, and is left out of %s", shown_path(name.text).text,
                          xdmf->path.text);
         else if (!add_entry(xdmf, &contents, error))

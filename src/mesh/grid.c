@@ -28,6 +28,10 @@ double grid_width(const struct grid *grid, int axis, int64_t index) {
     return grid_face(grid, axis, index + 1) - grid_face(grid, axis, index);
 }
 
+double grid_inverse_width(const struct grid *grid, int axis) {
+    return grid->n[axis] > 1 ? (double)grid->n[axis] / grid->length[axis] : 0;
+}
+
 int64_t grid_cell_at(const struct grid *grid, int axis, double at) {
     int64_t low = 0, high = grid->n[axis];
     while (high - low > 1) {

@@ -17,6 +17,7 @@ struct grid {
 double grid_face(const struct grid *grid, int axis, int64_t index);
 double grid_centre(const struct grid *grid, int axis, int64_t index);
 double grid_width(const struct grid *grid, int axis, int64_t index);
+double grid_inverse_width(const struct grid *grid, int axis); /* if uniform; 0 if inactive */
 /* The cell that holds a position, or else the nearest. A face belongs to the cell above it. */
 int64_t grid_cell_at(const struct grid *grid, int axis, double at);
 

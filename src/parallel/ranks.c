@@ -27,10 +27,6 @@ bool ranks_start(struct error *error) {
     return true;
 }
 
-void ranks_end(void) {
-    transport_end();
-}
-
 const struct ranks *ranks(void) {
     return present;
 }
@@ -91,9 +87,7 @@ bool ranks_reduce(void *values, int64_t count, enum reduction reduction, struct 
 }
 
 void *ranks_gather(const void *own, size_t bytes, struct error *error) {
-    void *all = calloc((size_t)present->count, bytes);
-    if (!all)
-        error_record(error, EXIT_DEVICE, "out of host memory");
+    void *all = allocate_zeroed((size_t)present->count, bytes, error);
     if (!ranks_agree(error) || !all) {
         free(all);
         return NULL;

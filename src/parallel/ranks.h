@@ -8,8 +8,7 @@
 
 #include "parallel/transport.h"
 
-bool ranks_start(struct error *error);
-void ranks_end(void);
+bool ranks_start(struct error *error); /* until transport_end */
 
 const struct ranks *ranks(void);
 

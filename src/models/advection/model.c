@@ -39,10 +39,6 @@ static struct box own_cells(const struct advection *advection) {
     return block_to_frame(&advection->block, &advection->block.box);
 }
 
-static double inverse_width(const struct grid *grid, int axis) {
-    return grid->n[axis] > 1 ? (double)grid->n[axis] / grid->length[axis] : 0;
-}
-
 static void history_columns(const struct sim_case *sim, struct name_list *columns) {
     (void)sim;
     static const char *const names[] = {"mean_u", "min_u", "max_u", "mean_w", "min_w", "max_w"};
@@ -58,8 +54,9 @@ static void limit_step(const struct sim_case *sim, const struct box *box, const 
         int64_t fastest = 0;
         for (int64_t cell = 1; cell < cells; cell++)
             fastest = fabs(values[cell]) > fabs(values[fastest]) ? cell : fastest;
-        double rate = advection_rate(
-            fabs(values[fastest]), inverse_width(&sim->grid, line_axes[field]), sim->scheme.mixing);
+        double rate =
+            advection_rate(fabs(values[fastest]), grid_inverse_width(&sim->grid, line_axes[field]),
+                           sim->scheme.mixing);
         if (rate > 0)
             lower_limit(limit, 1 / rate, causes[field], box, fastest);
     }
@@ -71,7 +68,7 @@ static int64_t reach(const struct sim_case *sim, int axis) {
 }
 
 static struct lines lines_along(const struct sim_case *sim, const struct box *box, int axis) {
-    struct lines lines = {.axis = axis, .inverse_width = inverse_width(&sim->grid, axis)};
+    struct lines lines = {.axis = axis, .inverse_width = grid_inverse_width(&sim->grid, axis)};
     struct layout *layout = &lines.layout;
     for (int each = 0; each < 3; each++) {
         layout->n[each] = box->count[each];

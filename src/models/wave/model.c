@@ -9,7 +9,7 @@ struct wave {
     const struct wave_kernels *kernels;
     struct wave_medium medium;
     real *speed;
-    const struct array *speed_array;
+    struct component of_speed, of_u, of_velocity;
     struct wave_state state, spare;
     struct wave_totals *totals;
     struct halo halo;
@@ -20,14 +20,10 @@ static struct wave *as_wave(struct model *model) {
     return (struct wave *)model;
 }
 
-static double inverse_width(const struct grid *grid, int axis) {
-    bool active = grid->n[axis] > 1 || (axis == 0 && grid_cells(grid) == 1);
-    return active ? (double)grid->n[axis] / grid->length[axis] : 0;
-}
-
 /* The stable step times the speed. */
 static double crossing(const struct grid *grid) {
-    return 1 / hypot(inverse_width(grid, 0), hypot(inverse_width(grid, 1), inverse_width(grid, 2)));
+    return 1 / hypot(grid_inverse_width(grid, 0),
+                     hypot(grid_inverse_width(grid, 1), grid_inverse_width(grid, 2)));
 }
 
 static void history_columns(const struct sim_case *sim, struct name_list *columns) {
@@ -76,8 +72,8 @@ static void reserve(struct model *model) {
     medium->cells = block_to_frame(&model->block, &model->block.box);
     for (int axis = 0; axis < 3; axis++) {
         int grid_axis = model->block.grid_axis[axis];
-        double inverse = inverse_width(&sim->grid, grid_axis);
-        double ratio = inverse / inverse_width(&sim->grid, model->block.grid_axis[0]);
+        double inverse = grid_inverse_width(&sim->grid, grid_axis);
+        double ratio = inverse / grid_inverse_width(&sim->grid, model->block.grid_axis[0]);
         medium->inverse_width[axis] = (real)inverse;
         medium->weight[axis] = (real)(ratio * ratio);
         for (int side = 0; side < 2; side++)
@@ -88,9 +84,11 @@ static void reserve(struct model *model) {
 
     struct registry *arrays = &model->arrays;
 #define CELLS .block = &model->block, .layout = &medium->layout
-    wave->speed_array = DECLARE_ARRAY(arrays, wave->speed, CELLS);
-    DECLARE_ARRAY(arrays, wave->state.u, CELLS, .halo = &wave->halo, .saved_as = {"u"});
-    DECLARE_ARRAY(arrays, wave->state.velocity, CELLS, .saved_as = {"u_t_of_last_step"});
+    wave->of_speed.array = DECLARE_ARRAY(arrays, wave->speed, CELLS);
+    wave->of_u.array =
+        DECLARE_ARRAY(arrays, wave->state.u, CELLS, .halo = &wave->halo, .saved_as = {"u"});
+    wave->of_velocity.array =
+        DECLARE_ARRAY(arrays, wave->state.velocity, CELLS, .saved_as = {"u_t_of_last_step"});
     /* u_t follows from those two, and is saved for readers and for runs that start from a file. */
     DECLARE_ARRAY(arrays, wave->spare.u, CELLS, .saved_as = {"u_t"});
     /* Only a pass of many steps reads the velocities of other cells. */
@@ -107,7 +105,7 @@ static void prepare(struct model *model) {
     wave->medium.speed = wave->speed;
     if (!wave->spare.velocity)
         wave->spare.velocity = wave->state.velocity;
-    model_sample_formula(model, (struct component){wave->speed_array, 0}, model->sim->speed);
+    model_sample_formula(model, wave->of_speed, model->sim->speed);
     halo_exchange(wave->model.device, &wave->halo, wave->speed);
 }
 
@@ -125,9 +123,9 @@ static struct wave_survey survey_of(const struct wave *wave, double *row) {
 }
 
 static void set_initial(struct model *model, const struct box *box, const double *values) {
-    component_write(model->device, registry_find(&model->arrays, "u"), box, sizeof *values, values);
-    component_write(model->device, registry_find(&model->arrays, "u_t_of_last_step"), box,
-                    sizeof *values, values + box_cells(box));
+    component_write(model->device, as_wave(model)->of_u, box, sizeof *values, values);
+    component_write(model->device, as_wave(model)->of_velocity, box, sizeof *values,
+                    values + box_cells(box));
 }
 
 static void before_save(struct model *model) {
@@ -212,8 +210,7 @@ static void advance(struct model *model, const struct clock *known, int64_t queu
 static void extract(struct model *model, enum field field, const struct box *box,
                     enum precision precision, void *dense) {
     (void)field;
-    component_read(model->device, registry_find(&model->arrays, "u"), box,
-                   precision_bytes(precision), dense);
+    component_read(model->device, as_wave(model)->of_u, box, precision_bytes(precision), dense);
 }
 
 const struct model_ops PER_PRECISION(wave_model) = {
