@@ -1,13 +1,12 @@
 /* Arguments in, exit code out. */
 #include "base/version.h"
 #include "bench/bench.h"
-#include "case/key_reference.h"
+#include "case/keys.h"
 #include "case/load.h"
+#include "cli/commands.h"
 #include "cli/devices.h"
-#include "cli/dry_run.h"
-#include "cli/run_case.h"
 #include "io/console.h"
-#include "io/h5_start.h"
+#include "io/h5_write.h"
 #include "io/path.h"
 #include "models/models.h"
 

@@ -1,4 +1,5 @@
-#include "case/file_settings.h"
+/* From text in the syntax of a case file to settings. */
+#include "case/settings.h"
 
 #include <libconfig.h>
 

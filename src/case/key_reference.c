@@ -1,4 +1,4 @@
-#include "case/key_reference.h"
+/* The output of --keys: Markdown that reads well as it is, and so also docs/keys.md. */
 
 #include <string.h>
 

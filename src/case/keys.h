@@ -27,3 +27,4 @@ int *key_length(const struct sim_case *sim, const struct key *key);
 /* For messages and the reference. */
 const char *range_text(struct arena *arena, const struct range *range);
 const char *models_text(struct arena *arena, unsigned models);
+void case_print_keys(FILE *stream); /* that reference, for --keys */

@@ -4,12 +4,11 @@
 
 #include "case/checks.h"
 #include "case/encoding.h"
-#include "case/file_settings.h"
 #include "case/keys.h"
 #include "case/override.h"
 #include "case/resolve.h"
+#include "case/settings.h"
 #include "case/source.h"
-#include "case/unused_settings.h"
 
 /* What the file alone uses may be left idle by --set. If the file is no whole case without --set,
  * that cannot be told, and all its settings that suit the model are let be. */

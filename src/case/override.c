@@ -4,7 +4,6 @@
 #include <strings.h>
 
 #include "base/characters.h"
-#include "case/file_settings.h"
 #include "case/keys.h"
 
 /* A group takes the place of all that was set in it before. */

@@ -1,6 +1,7 @@
 /* What the user wrote, as a flat list of dotted keys with their values as text. */
 #pragma once
 
+#include "base/error.h"
 #include "case/value.h"
 
 struct setting {
@@ -20,6 +21,9 @@ struct settings {
     int count;
 };
 
+/* Appends the settings of a case file's text, or with `order` above 0 those of a group in --set. */
+bool settings_read(struct settings *settings, const char *name, const char *text, int order,
+                   struct error *error);
 /* Spells out "boundary.x", which is short for "boundary.x.type". */
 void settings_add(struct settings *settings, struct setting setting);
 /* The last setting of exactly this key, also if it has no effect; or NULL. */

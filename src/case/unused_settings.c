@@ -1,4 +1,5 @@
-#include "case/unused_settings.h"
+/* Refuses settings that no key matches, and those that the resolved case would ignore. */
+#include "case/resolve.h"
 
 #include <string.h>
 #include <strings.h>

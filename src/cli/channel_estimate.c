@@ -1,4 +1,5 @@
-#include "cli/channel_estimate.h"
+/* What to expect of a channel before it is run: its friction, and its grid in wall units. */
+#include "cli/messages.h"
 
 #include <math.h>
 
@@ -17,7 +18,8 @@ struct channel {
     bool is_cooled; /* both walls have a fixed temperature */
 };
 
-bool is_channel(const struct sim_case *sim) {
+/* A viscous flow between z walls, driven along x. */
+static bool is_channel(const struct sim_case *sim) {
     const struct forcing_settings *forcing = &sim->forcing;
     for (int side = 0; side < 2; side++)
         if (sim->boundary[2][side].velocity[0] != 0 || sim->boundary[2][side].velocity[1] != 0)
@@ -78,6 +80,8 @@ static struct channel describe(const struct sim_case *sim, double rho, double p)
 }
 
 void say_channel_estimate(const struct sim_case *sim, double rho, double p) {
+    if (!is_channel(sim))
+        return;
     const struct grid *grid = &sim->grid;
     struct channel channel = describe(sim, rho, p);
     double bulk_velocity = sim->forcing.holds_flow_rate

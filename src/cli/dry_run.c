@@ -1,10 +1,9 @@
-#include "cli/dry_run.h"
+#include "cli/commands.h"
 
 #include <math.h>
 #include <string.h>
 #include <sys/statvfs.h>
 
-#include "cli/channel_estimate.h"
 #include "cli/messages.h"
 #include "initial/state.h"
 #include "io/console.h"
@@ -90,7 +89,7 @@ static void say_directory(const struct sim_case *sim, const struct arguments *ar
                                                               : ": give --resume or --overwrite");
 }
 
-static bool describe(const struct monitors *on_cpu, const struct model *model,
+static void describe(const struct monitors *on_cpu, const struct model *model,
                      const struct arguments *arguments, const struct resume *resume,
                      struct error *error) {
     const struct sim_case *sim = model->sim;
@@ -98,30 +97,27 @@ static bool describe(const struct monitors *on_cpu, const struct model *model,
     bool is_sampled = grid_cells(&sim->grid) > MOST_CELLS_TO_VISIT;
     if (is_sampled ? !inspect_blocks(model, &survey, error)
                    : !initial_state_check(model, NULL, &survey, error))
-        return false;
+        return;
     console_say("%s", case_resolved_text(sim));
     say_case(sim);
     say_partition(&model->block.partition);
     say_cost(on_cpu, model, &survey.limit);
-    if (is_channel(sim))
-        say_channel_estimate(sim, survey.mean_rho, survey.mean_p);
+    say_channel_estimate(sim, survey.mean_rho, survey.mean_p);
     say_directory(sim, arguments, resume);
     console_say("The case is valid%s. Nothing was run or written.",
                 is_sampled ? " in a sample of its cells; a run checks them all" : "");
-    return true;
 }
 
-bool dry_run(const struct sim_case *sim, const struct arguments *arguments, struct error *error) {
+void dry_run(const struct sim_case *sim, const struct arguments *arguments, struct error *error) {
     /* A refusal is better met here than after a wait in the queue. */
     struct resume resume = {.beginning = BEGIN_AFRESH};
     struct monitors on_cpu = {0}, on_gpu = {0};
-    bool ok = (!(arguments->resume || arguments->overwrite) ||
-               resume_decide(sim, arguments->resume, arguments->overwrite, &resume, error)) &&
-              monitors_declare(&on_cpu, sim, DEVICE_CPU, true, error) &&
-              monitors_declare(&on_gpu, sim, DEVICE_GPU, true, error) &&
-              describe(&on_cpu, on_gpu.model, arguments, &resume, error);
+    if ((!(arguments->resume || arguments->overwrite) ||
+         resume_decide(sim, arguments->resume, arguments->overwrite, &resume, error)) &&
+        monitors_declare(&on_cpu, sim, DEVICE_CPU, true, error) &&
+        monitors_declare(&on_gpu, sim, DEVICE_GPU, true, error))
+        describe(&on_cpu, on_gpu.model, arguments, &resume, error);
     monitors_close(&on_cpu);
     monitors_close(&on_gpu);
     case_free(resume.past.sim);
-    return ok;
 }

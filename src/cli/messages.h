@@ -5,6 +5,8 @@
 #include "io/summary.h"
 
 void say_case(const struct sim_case *sim);
+/* Of a channel only, from its initial means. Warns of a grid too coarse for DNS. */
+void say_channel_estimate(const struct sim_case *sim, double rho, double p);
 void say_device(const struct model *model, struct device *device, const struct error *no_gpu);
 /* With one rank these say nothing. The map adds how ghost cells travel, and each rank's place. */
 void say_partition(const struct partition *partition);

@@ -1,4 +1,4 @@
-#include "cli/run_case.h"
+#include "cli/commands.h"
 
 #include <inttypes.h>
 
@@ -130,7 +130,7 @@ static void carry_out(struct run *run, struct error *error) {
         step_and_sum_up(run, error);
 }
 
-bool run_case(const struct sim_case *sim, const struct arguments *arguments, struct error *error) {
+void run_case(const struct sim_case *sim, const struct arguments *arguments, struct error *error) {
     struct run run = {.sim = sim, .arguments = arguments, .began = stopwatch_seconds()};
     stop_watch_for(arguments->max_walltime);
     if ((!is_first_rank() || examine_directory(&run, error)) && resume_follow(&run.resume, error))
@@ -139,5 +139,4 @@ bool run_case(const struct sim_case *sim, const struct arguments *arguments, str
     case_free(run.resume.past.sim);
     device_close(run.device);
     claim_release();
-    return !failed(error);
 }

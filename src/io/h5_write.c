@@ -9,7 +9,6 @@
 
 #include "base/version.h"
 #include "io/directory.h"
-#include "io/h5_start.h"
 #include "parallel/ranks.h"
 
 /* The `cause` on ranks that leave HDF5 to the first: as after a failure, calls do nothing. */

@@ -19,6 +19,9 @@ struct h5_file {
     struct file_part parts[MAX_SHARED_ARRAYS]; /* this rank's, which h5_finish writes */
 };
 
+/* Keeps HDF5 from cleaning up at exit, where version 1.10 crashes after a failed H5Fclose. Call it
+ * before MPI starts, or a parallel HDF5 would clean up when MPI ends. */
+void h5_start(void);
 /* Properties for opening any file. A thread calls this before anything else in HDF5. */
 hid_t h5_access(void);
 
