@@ -32,8 +32,7 @@ struct step_limit {
     int64_t cell[3];
 };
 
-/* Pointers to values are device memory and the work is only enqueued, unless a comment says else.
- */
+/* Values are in device memory and the work is only enqueued, unless a comment says otherwise. */
 struct model_ops {
     size_t size; /* of the model's own struct */
     struct {

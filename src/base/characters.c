@@ -50,10 +50,11 @@ static size_t length_of_match(const char *text, const char *const *forms) {
 }
 
 size_t space_length(const char *text) {
-    static const char *const wide[] = {"\u00A0", "\u2002", "\u2003", "\u2007", "\u2009", "\u200B",
-                                       "\u202F", "\u2060", "\u3000", "\uFEFF", NULL};
+    static const char *const beyond_ascii[] = {"\u00A0", "\u2002", "\u2003", "\u2007",
+                                               "\u2009", "\u200B", "\u202F", "\u2060",
+                                               "\u3000", "\uFEFF", NULL};
     if ((unsigned char)*text >= 0x80)
-        return length_of_match(text, wide);
+        return length_of_match(text, beyond_ascii);
     return *text && strchr(" \t\n\r\f\v", *text);
 }
 

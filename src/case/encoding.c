@@ -30,8 +30,8 @@ static char *to_utf8(char *out, const char *encoding, size_t unit, const char *b
 }
 
 /* Text with NUL bytes is UTF-32 or UTF-16 if it then begins with a mark or two ASCII characters. */
-static const char *from_wide(struct arena *arena, const char *bytes, size_t size,
-                             const char **problem) {
+static const char *from_utf16_or_32(struct arena *arena, const char *bytes, size_t size,
+                                    const char **problem) {
     static const char *const encodings[] = {"UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE"};
     for (int i = 0; i < 4 && !*problem; i++) {
         size_t unit = i < 2 ? 4 : 2;
@@ -54,7 +54,7 @@ const char *decode_text(struct arena *arena, const char *bytes, size_t size, con
             arena_format(arena, "it is larger than the limit of %d MiB", MAX_CASE_BYTES >> 20);
         return NULL;
     }
-    const char *at = memchr(bytes, 0, size) ? from_wide(arena, bytes, size, problem)
+    const char *at = memchr(bytes, 0, size) ? from_utf16_or_32(arena, bytes, size, problem)
                                             : arena_copy(arena, bytes, size);
     if (!at)
         return NULL;

@@ -13,13 +13,15 @@ static inline uint64_t checksum_values(const void *values, size_t size, int64_t 
                                        int64_t count) {
     uint64_t sum = 0;
     for (int64_t i = 0; i < count; i++) {
-        uint32_t narrow = 0;
-        uint64_t wide = 0;
-        if (size == sizeof wide)
-            memcpy(&wide, (const char *)values + i * (int64_t)sizeof wide, sizeof wide);
+        uint32_t float_bits = 0;
+        uint64_t double_bits = 0;
+        if (size == sizeof double_bits)
+            memcpy(&double_bits, (const char *)values + i * (int64_t)sizeof double_bits,
+                   sizeof double_bits);
         else
-            memcpy(&narrow, (const char *)values + i * (int64_t)sizeof narrow, sizeof narrow);
-        sum += splitmix_at(wide | narrow, (uint64_t)(first + i));
+            memcpy(&float_bits, (const char *)values + i * (int64_t)sizeof float_bits,
+                   sizeof float_bits);
+        sum += splitmix_at(double_bits | float_bits, (uint64_t)(first + i));
     }
     return sum;
 }

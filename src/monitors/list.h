@@ -1,5 +1,4 @@
-/* All monitors of a run at once: the time loop, --resume, --check and --bench know no single one.
- */
+/* All monitors at once: the time loop, --resume, --check and --bench know no single one. */
 #pragma once
 
 #include "monitors/monitor.h"

@@ -70,8 +70,7 @@ struct disk_use {
 /* What a file takes besides its arrays, and a number in a CSV file. */
 enum { FILE_OVERHEAD_BYTES = 16000, NUMBER_BYTES = 22 };
 
-/* In the order in which a run meets them. All ranks make these calls, and only `reserve` is needed.
- */
+/* In the order of a run. All ranks make these calls. Only `size` and `reserve` are required. */
 struct monitor_ops {
     size_t size;                    /* of the monitor's own struct */
     bool takes_last;                /* `take` also gets the state at the end of the run */

@@ -1,5 +1,4 @@
-/* The snapshots of the whole grid. Only these shorten a step, and the last is the end of the run.
- */
+/* The snapshots of the whole grid. Only these shorten a step, and the last one ends the run. */
 #include "base/stopwatch.h"
 #include "monitors/series.h"
 

@@ -20,8 +20,7 @@ static int64_t raised(int64_t key, int bit) {
     return (int64_t)((uint64_t)key + (UINT64_C(1) << bit));
 }
 
-/* The key at a place is the greatest number with no more keys below it. Each round settles a bit.
- */
+/* The key at place p is the greatest number with at most p keys below. A round settles a bit. */
 bool select_keys(const struct selection *selection, int64_t *found, struct error *error) {
     int64_t places = selection->place_count, total = selection->sets * places;
     int64_t *counts = malloc((size_t)total * sizeof *counts);

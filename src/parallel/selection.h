@@ -1,5 +1,4 @@
-/* Finding keys by their place in sorted sets that are spread over the ranks, without moving them.
- */
+/* Finding keys by their place in sorted sets spread over the ranks, without moving them. */
 #pragma once
 
 #include <stdint.h>
