@@ -1,5 +1,4 @@
 /* The output of --keys: Markdown that reads well as it is, and so also docs/keys.md. */
-
 #include <string.h>
 
 #include "case/keys.h"

@@ -1,3 +1,4 @@
+/* --check: what a case would cost, found without a GPU and in little memory. */
 #include "cli/commands.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* A case run from its set-up to its summary. */
 #include "cli/commands.h"
 
 #include <inttypes.h>
