@@ -242,7 +242,7 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
     // table.
     __device__ __forceinline__ cell_spacing spacing_of(int cell) const {
         if (T::DIMENSIONS == 1)
-            return {{spacing_along(&problem, 0, march.start[0] + cell - T::HALO_X),
+            return {{problem.spacing[0][march.start[0] + cell - T::HALO_X],
                      problem.first_spacing[1], problem.first_spacing[2]}};
         const real *own = shared_memory<real>() + slot(0) + VARIABLES * T::PLANE;
         return {{problem.first_spacing[0], problem.first_spacing[1],

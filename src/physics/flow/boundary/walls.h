@@ -4,6 +4,8 @@
  * pressure for the inviscid one. What else each flux needs is put into its line here. */
 #pragma once
 
+#include <assert.h>
+
 #include "physics/flow/window.h"
 
 /* For the low and the high end of the axis: how many of the line's cells lie beyond a solid
@@ -41,23 +43,32 @@ PHYSICS void take_image(enum wall_image kind, const struct boundary *wall, struc
     }
 }
 
-/* The inviscid flux sees a wall that slips; the viscous one sees its temperature, or none. */
+/* The line's last `count` cells on one side are images of the next `count`. */
+PHYSICS void take_images(enum wall_image kind, const struct boundary ends[2], int side, int count,
+                         struct line *line) {
+    int end = side ? LINE_CELLS - 1 : 0, in = side ? -1 : 1;
+    UNROLL
+    for (int ghost = 0; ghost < GHOSTS; ghost++)
+        if (ghost < count && count <= GHOSTS)
+            take_image(kind, &ends[side], &line->cell[end + ghost * in],
+                       &line->cell[end + (2 * count - 1 - ghost) * in]);
+}
+
+/* The inviscid flux sees a wall that slips; the viscous one sees its temperature, or none.
+ * Each count is a constant, or the line would leave the registers. */
 PHYSICS struct line line_at_wall(enum wall_image kind, const struct boundary ends[2],
                                  struct wall_reach reach, struct line line) {
+    static_assert(GHOSTS <= 4, "each count has its branch");
     UNROLL
-    for (int side = 0; side < 2; side++) {
-        /* Counted from this end, the line's cells are `end`, `end + in`, and so on. */
-        int end = side ? LINE_CELLS - 1 : 0, in = side ? -1 : 1;
-        UNROLL
-        for (int count = 1; count <= GHOSTS; count++) {
-            /* Constant bounds and a single test, or the line would leave the registers. */
-            UNROLL
-            for (int ghost = 0; ghost < GHOSTS; ghost++)
-                if (ghost < count && reach.ghosts[side] == count)
-                    take_image(kind, &ends[side], &line.cell[end + ghost * in],
-                               &line.cell[end + (2 * count - 1 - ghost) * in]);
-        }
-    }
+    for (int side = 0; side < 2; side++)
+        if (reach.ghosts[side] == 1)
+            take_images(kind, ends, side, 1, &line);
+        else if (reach.ghosts[side] == 2)
+            take_images(kind, ends, side, 2, &line);
+        else if (reach.ghosts[side] == 3)
+            take_images(kind, ends, side, 3, &line);
+        else if (reach.ghosts[side] == 4)
+            take_images(kind, ends, side, 4, &line);
     return line;
 }
 
