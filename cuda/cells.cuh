@@ -46,6 +46,7 @@ template <class Visit> static __device__ __forceinline__ void visit(const box &c
 template <auto at_cell, class Job>
 static __global__ void __launch_bounds__(CELL_THREADS)
     each_cell_kernel(const __grid_constant__ Job job, const __grid_constant__ box cells) {
+    follow_last_kernel();
     visit(cells, [&](int64_t i, int64_t j, int64_t k) { at_cell(&job, i, j, k); });
 }
 
@@ -56,17 +57,18 @@ static void for_each_cell(struct device *device, const Job &job, const box &cell
         return;
     dim3 threads = threads_for(cells);
     dim3 blocks = blocks_for(cells, threads, 64 * as_gpu(device)->multiprocessors);
-    launch(device, each_cell_kernel<at_cell, Job>, blocks, threads, 0, job, cells);
+    launch_early(device, each_cell_kernel<at_cell, Job>, blocks, threads, 0, job, cells);
 }
 
 template <auto action, class Job>
 static __global__ void once_kernel(const __grid_constant__ Job job) {
+    follow_last_kernel();
     action(&job);
 }
 
 // Calls action(&job) on one thread.
 template <auto action, class Job> static void run_once(struct device *device, const Job &job) {
-    launch(device, once_kernel<action, Job>, 1, 1, 0, job);
+    launch_early(device, once_kernel<action, Job>, 1, 1, 0, job);
 }
 
 // Merges the totals of a one-dimensional block's threads, in a fixed order, into `*result`.
@@ -85,6 +87,7 @@ static __device__ __forceinline__ void merge_block(const Total &total, Total *re
 template <auto merge, class Total>
 static __global__ void __launch_bounds__(CELL_THREADS)
     merge_parts_kernel(const Total *parts, int count, Total total, Total *result) {
+    follow_last_kernel();
     for (int part = threadIdx.x; part < count; part += CELL_THREADS)
         merge(&total, &parts[part]);
     merge_block<CELL_THREADS, merge>(total, result);
@@ -94,8 +97,8 @@ static __global__ void __launch_bounds__(CELL_THREADS)
 template <auto merge, class Total>
 static void merge_parts(struct device *device, const Total *parts, int count, const Total &empty,
                         Total *result) {
-    launch(device, merge_parts_kernel<merge, Total>, 1, CELL_THREADS, 0, parts, count, empty,
-           result);
+    launch_early(device, merge_parts_kernel<merge, Total>, 1, CELL_THREADS, 0, parts, count, empty,
+                 result);
 }
 
 // Each warp takes pieces of rows, so that no thread divides for every cell.
@@ -104,6 +107,7 @@ static __global__ void __launch_bounds__(CELL_THREADS)
     reduce_cells_kernel(const __grid_constant__ Job job, const __grid_constant__ box cells,
                         Total total, Total *parts) {
     constexpr int WARPS = CELL_THREADS / WARP, PIECE = 16 * WARP;
+    follow_last_kernel();
     int64_t pieces_per_row = divide_up(cells.count[0], PIECE);
     int64_t pieces = pieces_per_row * cells.count[1] * cells.count[2];
     for (int64_t piece = blockIdx.x * WARPS + threadIdx.x / WARP; piece < pieces;
@@ -128,7 +132,7 @@ static void reduce_cells(struct device *device, const Job &job, const box &cells
                           (int64_t)(REDUCTION_SCRATCH_BYTES / sizeof(Total))})
         blocks = blocks < limit ? blocks : limit;
     Total *parts = static_cast<Total *>(as_gpu(device)->reduction_scratch);
-    launch(device, kernel, (unsigned)blocks, CELL_THREADS, 0, job, cells, empty, parts);
+    launch_early(device, kernel, (unsigned)blocks, CELL_THREADS, 0, job, cells, empty, parts);
     merge_parts<merge>(device, parts, (int)blocks, empty, result);
 }
 

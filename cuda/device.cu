@@ -154,6 +154,7 @@ static void set_up(gpu *card, int rank_on_node) {
     snprintf(device->name, sizeof device->name, "%s", properties.name);
     snprintf(device->place, sizeof device->place, "GPU %d at %04x:%02x:%02x", number,
              properties.pciDomainID, properties.pciBusID, properties.pciDeviceID);
+    card->launches_early = attributes.ptxVersion >= 90;
     card->multiprocessors = properties.multiProcessorCount;
     card->shared_bytes_per_block = properties.sharedMemPerBlockOptin;
     const char *limit = getenv("CFDSIM_GPU_SHARED_KIB");

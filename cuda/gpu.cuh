@@ -6,8 +6,11 @@
 #define PHYSICS static __host__ __device__ __forceinline__
 #ifdef __CUDA_ARCH__
 #define UNROLL _Pragma("unroll")
+// All eight nodes of a quadrature would be loaded in advance, even where no face is upwinded.
+#define UNROLL_NODES _Pragma("unroll 3")
 #else
 #define UNROLL
+#define UNROLL_NODES
 #endif
 
 #include "device/device.h"
@@ -19,6 +22,7 @@ struct gpu {
     cudaStream_t stream, aside;
     cudaEvent_t branch_point; // of `aside` from `stream`
     int number, multiprocessors;
+    bool launches_early; // only if the code that runs was compiled with follow_last_kernel
     size_t shared_bytes_per_block; // CFDSIM_GPU_SHARED_KIB lowers it, to stand in for a small card
     void *reduction_scratch;       // for the blocks' partial results
 };
@@ -51,17 +55,29 @@ static int resident_blocks(struct device *device, Kernel kernel, int threads, si
 }
 
 // Every kernel starts here, so every launch is checked.
-template <class... Parameters, class... Arguments>
+template <bool EARLY = false, class... Parameters, class... Arguments>
 static void launch(struct device *device, void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
                    size_t shared_bytes, const Arguments &...arguments) {
     if (failed(&device->error) || !allow_shared_bytes(device, kernel, shared_bytes))
         return;
-    cudaLaunchConfig_t config = {};
-    config.gridDim = blocks;
-    config.blockDim = threads;
-    config.dynamicSmemBytes = shared_bytes;
-    config.stream = as_gpu(device)->stream;
+    cudaLaunchAttribute early = {};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t config = {blocks,       threads,
+                                 shared_bytes, as_gpu(device)->stream,
+                                 &early,       EARLY && as_gpu(device)->launches_early};
     CUDA_CHECK(device, cudaLaunchKernelEx(&config, kernel, arguments...));
+}
+
+// For a kernel that begins with follow_last_kernel: it is set up while the one before still runs.
+template <class... Arguments> static void launch_early(const Arguments &...arguments) {
+    launch<true>(arguments...);
+}
+
+static __device__ __forceinline__ void follow_last_kernel() {
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+#endif
 }
 
 // The block's dynamic shared memory.
@@ -73,6 +89,12 @@ template <class T> static __device__ __forceinline__ T *shared_memory() {
 static __device__ __forceinline__ void prefetch_to_l2([[maybe_unused]] const void *address) {
 #ifdef __CUDA_ARCH__
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
+static __device__ __forceinline__ void prefetch_to_l1([[maybe_unused]] const void *address) {
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
 #endif
 }
 

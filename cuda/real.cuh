@@ -20,6 +20,14 @@ PHYSICS float inverse_root(float x) {
     asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
     return fmaf(0.5f * y, fmaf(-x * y, y, 1), y);
 }
+
+#define BACKEND_HAS_POWER
+PHYSICS float power(float x, float y) {
+    float result;
+    asm("lg2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+    asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(y * result));
+    return result;
+}
 #else
 // The hardware gives about 20 bits; one step of third order makes them 53.
 PHYSICS double reciprocal(double x) {

@@ -99,7 +99,7 @@ class Runner:
         """`case` is a path or a case file's text; `settings` maps dotted keys to values."""
         directory, arguments = self.arguments(case, settings, device, flags, into)
         process = cfdsim(*arguments, **options)
-        assert process.returncode == expect, process.stdout + process.stderr
+        assert expect in (None, process.returncode), process.stdout + process.stderr
         return Run(directory, process)
 
     @contextmanager

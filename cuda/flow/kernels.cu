@@ -12,5 +12,5 @@ static size_t workspace_bytes(const layout *cells) {
 DEFINE_KERNELS(FLOW_KERNELS)
 
 const flow_kernels ON_GPU(PER_PRECISION(flow)) = {
-    KERNEL_ENTRIES(FLOW_KERNELS).wrap_state_ghosts = run_fill_state_ghost, .stage = gpu_flow_stage,
+    KERNEL_ENTRIES(FLOW_KERNELS).fill_ghosts = gpu_flow_fill_ghosts, .stage = gpu_flow_stage,
     .survey = gpu_flow_survey, .workspace_bytes = workspace_bytes};

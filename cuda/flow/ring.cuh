@@ -106,6 +106,7 @@ struct alignas(2 * sizeof(real)) Pair {
 template <class T, int BELOW, bool VISCOUS> struct Ring {
     // A slot holds a plane of each variable, and then the plane's spacing.
     static constexpr int SLOTS = BELOW + GHOSTS + 2, SLOT = VARIABLES * T::PLANE + 8;
+    static constexpr int SLOT_BYTES = SLOT * sizeof(real);
     static constexpr int MU = SLOTS * SLOT, REALS = MU + (VISCOUS ? 2 * T::PLANE : 0);
     static constexpr int FIRST_TURN = -2 * GHOSTS; // brings in the lowest ghost plane
     static constexpr int PAIRS = (T::PLANE / 2 + T::THREADS - 1) / T::THREADS; // of each thread
@@ -113,9 +114,9 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
     const flow_problem &problem;
     const Arrays<const real> &state;
     const March &march;
-    int64_t source[PAIRS]; // the indices of this thread's pairs in the next plane to copy
+    unsigned source[PAIRS]; // the indices of this thread's pairs in the next plane to copy
     bool loads[PAIRS];
-    int lowest = 0; // the place of the lowest slot in shared memory
+    int slots[SLOTS]; // their places in shared memory, in bytes, from the lowest plane up
     int present = FIRST_TURN - 1;
 
     __device__ __forceinline__ Ring(const flow_problem &flow, const Arrays<const real> &arrays,
@@ -126,27 +127,33 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
             int place = 2 * ((int)threadIdx.x + pair * T::THREADS);
             int i = place % T::ROW - T::HALO_X, j = place / T::ROW - T::HALO_Y;
             loads[pair] = i < march.count[0] + GHOSTS && j < march.count[1] + T::HALO_Y;
-            source[pair] = cell_index(&flow.layout, march.start[0] + i, march.start[1] + j,
-                                      march.start[2] - GHOSTS);
+            source[pair] = (unsigned)cell_index(&flow.layout, march.start[0] + i,
+                                                march.start[1] + j, march.start[2] - GHOSTS);
         }
-        // The first planes are asked for at once, into the slots that will reach the top.
+        UNROLL
+        for (int s = 0; s < SLOTS; s++)
+            slots[s] = s * SLOT_BYTES;
+            // The first planes are asked for at once, into the slots that will reach the top.
 #pragma unroll 1
         for (int k = -GHOSTS; k < GHOSTS; k++)
-            copy(k, (k + GHOSTS + SLOTS - 1) % SLOTS * SLOT);
+            copy(k, (k + GHOSTS + SLOTS - 1) % SLOTS * SLOT_BYTES);
+    }
+
+    static __device__ __forceinline__ real *at(int place) {
+        return reinterpret_cast<real *>(shared_memory<char>() + place);
     }
 
     // The place of the plane `height` above the present one.
     __device__ __forceinline__ int slot(int height) const {
-        int place = lowest + (BELOW + height) * SLOT;
-        return place < SLOTS * SLOT ? place : place - SLOTS * SLOT;
+        return slots[BELOW + height];
     }
 
     __device__ __forceinline__ int mu_slot(int height) const {
-        return MU + ((present + height) & 1) * T::PLANE;
+        return (MU + ((present + height) & 1) * T::PLANE) * (int)sizeof(real);
     }
 
-    __device__ __forceinline__ Pair *own_pair(int pair, int place) const {
-        return reinterpret_cast<Pair *>(shared_memory<real>() + place) + threadIdx.x +
+    __device__ __forceinline__ Pair *own_pair(int pair, int place, int variable = 0) const {
+        return reinterpret_cast<Pair *>(at(place) + variable * T::PLANE) + threadIdx.x +
                pair * T::THREADS;
     }
 
@@ -157,19 +164,19 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
             if (loads[pair] && (T::DIMENSIONS > 1 ? k < planes + GHOSTS : k == 0)) {
                 UNROLL
                 for (int v = 0; v < VARIABLES; v++)
-                    __pipeline_memcpy_async(own_pair(pair, place + v * T::PLANE),
-                                            state.of[v] + source[pair], sizeof(Pair));
+                    __pipeline_memcpy_async(own_pair(pair, place, v), state.of[v] + source[pair],
+                                            sizeof(Pair));
             }
         unsigned member = T::THREADS - 1 - threadIdx.x;
         if (T::DIMENSIONS > 1 && member < sizeof(spacing) / sizeof(real) && k >= -1 && k < planes)
             __pipeline_memcpy_async(
-                shared_memory<real>() + place + VARIABLES * T::PLANE + member,
+                at(place) + VARIABLES * T::PLANE + member,
                 reinterpret_cast<const real *>(&problem.spacing[2][march.start[2] + k]) + member,
                 sizeof(real));
         __pipeline_commit();
         UNROLL
-        for (int64_t &index : source)
-            index += problem.layout.stride[2];
+        for (unsigned &index : source)
+            index += (unsigned)problem.layout.stride[2];
     }
 
     // The primitive variables GHOSTS planes up, and the viscosity one plane up. One branch round
@@ -179,13 +186,13 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
         const int place = slot(GHOSTS);
         UNROLL
         for (int v = 0; v < VARIABLES; v++) {
-            Pair pair = *own_pair(own, place + v * T::PLANE);
+            Pair pair = *own_pair(own, place, v);
             values[0][v] = pair.of[0];
             values[1][v] = pair.of[1];
         }
         Pair rt = {}, mu = {};
         if (VISCOUS)
-            rt = *own_pair(own, slot(1) + RT * T::PLANE);
+            rt = *own_pair(own, slot(1), RT);
         UNROLL
         for (int half = 0; half < 2; half++) {
             conserved cell = load_state(values[half], 1, 0);
@@ -195,7 +202,7 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
         }
         UNROLL
         for (int v = VELOCITY; v < VARIABLES; v++)
-            *own_pair(own, place + v * T::PLANE) = {{values[0][v], values[1][v]}};
+            *own_pair(own, place, v) = {{values[0][v], values[1][v]}};
         if (VISCOUS)
             *own_pair(own, mu_slot(1)) = mu;
     }
@@ -203,7 +210,10 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
     // Makes k the present plane. It holds a barrier. A kernel that reads the viscosity needs
     // another between its last read and the next turn.
     __device__ __forceinline__ void turn_to(int k) {
-        lowest = slot(1 - BELOW);
+        const int freed = slots[0];
+        UNROLL
+        for (int s = 0; s < SLOTS; s++)
+            slots[s] = s + 1 < SLOTS ? slots[s + 1] : freed;
         present = k;
         __pipeline_wait_prior(0);
         UNROLL
@@ -225,13 +235,12 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
     }
 
     __device__ __forceinline__ window window_on(int cell) const {
-        const real *memory = shared_memory<real>();
         window view = {};
         UNROLL
         for (int height = -BELOW; height <= GHOSTS; height++)
-            view.plane[GHOSTS + height] = memory + slot(height);
-        view.mu[0] = memory + mu_slot(0);
-        view.mu[1] = memory + mu_slot(1);
+            view.plane[GHOSTS + height] = at(slot(height));
+        view.mu[0] = at(mu_slot(0));
+        view.mu[1] = at(mu_slot(1));
         view.cell = cell;
         view.row = T::ROW;
         view.variable = T::PLANE;
@@ -244,7 +253,7 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
         if (T::DIMENSIONS == 1)
             return {{problem.spacing[0][march.start[0] + cell - T::HALO_X],
                      problem.first_spacing[1], problem.first_spacing[2]}};
-        const real *own = shared_memory<real>() + slot(0) + VARIABLES * T::PLANE;
+        const real *own = at(slot(0)) + VARIABLES * T::PLANE;
         return {{problem.first_spacing[0], problem.first_spacing[1],
                  *reinterpret_cast<const spacing *>(own)}};
     }
@@ -252,7 +261,12 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
 
 // Calls start(tile) with the largest tile of this many dimensions whose `shared_bytes(tile)` fit.
 template <class Bytes, class Start>
-static void with_tile(struct device *device, int dimensions, Bytes shared_bytes, Start start) {
+static void with_tile(struct device *device, const flow_problem &problem, Bytes shared_bytes,
+                      Start start) {
+    const int dimensions = problem.dimensions;
+    if (problem.layout.size > UINT32_MAX)
+        return error_record(&device->error, EXIT_DEVICE,
+                            "a GPU takes at most 2^32 cells with their ghosts: use more ranks");
     size_t limit = as_gpu(device)->shared_bytes_per_block - 1024; // kernels have static ones too
     if (dimensions == 1)
         return start(LineTile{});
@@ -269,8 +283,10 @@ static void with_tile(struct device *device, int dimensions, Bytes shared_bytes,
                  device->name, as_gpu(device)->shared_bytes_per_block / 1024);
 }
 
+#define gpu_flow_fill_ghosts PER_PRECISION(gpu_flow_fill_ghosts)
 #define gpu_flow_stage PER_PRECISION(gpu_flow_stage)
 #define gpu_flow_survey PER_PRECISION(gpu_flow_survey)
 
+void gpu_flow_fill_ghosts(struct device *device, const ghost_job *job);
 void gpu_flow_stage(struct device *device, const stage_job *job);
 void gpu_flow_survey(struct device *device, const survey_job *job);

@@ -9,8 +9,8 @@
 namespace {
 
 struct StageArrays {
-    Arrays<const real> state, increment;
-    Arrays<real> next_state, next_increment;
+    Arrays<const real> state, memory;
+    Arrays<real> next_state, next_memory;
 };
 
 // What sets a cell's three high faces apart, with a bit for each normal. The lowest bits are those
@@ -61,8 +61,10 @@ template <class T, bool VISCOUS> struct Column {
     struct Shared {
         March march;
         step_plan plan;
+        rk_factors factors;
+        int walls[2]; // the planes up to the first and from the second are near one
         Duties duties[T::THREADS];
-        int64_t to_low_cell[2 * WARP];
+        int to_low_cell[2 * WARP];
         // Fluxes on their way to the cell on their high side. Lanes of a warp shuffle instead.
         real x[VARIABLES][X_FACES];
         real y[VARIABLES][T::DIMENSIONS == 3 ? (T::Y + 1) * T::X : 1];
@@ -76,7 +78,7 @@ template <class T, bool VISCOUS> struct Column {
     const stage_job &job;
     const StageArrays &arrays;
     Planes ring;
-    int64_t index;                // of the present cell
+    unsigned index;               // of the present cell
     conserved vertical_flux = {}; // through its low face
     Duties duties;                // read anew at each plane
 
@@ -85,8 +87,8 @@ template <class T, bool VISCOUS> struct Column {
           ring(stage.problem, stage_arrays.state, shared().march) {
         const March &march = shared().march;
         int i = threadIdx.x % T::X, j = threadIdx.x / T::X, low_row = (int)threadIdx.x - WARP;
-        index = cell_index(&job.problem.layout, march.start[0] + i, march.start[1] + j,
-                           march.start[2] + Planes::FIRST_TURN - 1);
+        index = (unsigned)cell_index(&job.problem.layout, march.start[0] + i, march.start[1] + j,
+                                     march.start[2] + Planes::FIRST_TURN - 1);
         // The tile's own low faces belong to no thread's cell. Those along y fall to the first row
         // of threads, and those along x to the next warp.
         bool low_x = low_row >= 0 && low_row < march.count[1];
@@ -99,7 +101,7 @@ template <class T, bool VISCOUS> struct Column {
         shared().duties[threadIdx.x] = duties;
         if (low_x || low_y)
             shared().to_low_cell[threadIdx.x] =
-                low_i - i + (low_j - j) * job.problem.layout.stride[1];
+                low_i - i + (low_j - j) * (int)job.problem.layout.stride[1];
     }
 
     __device__ __forceinline__ unsigned marks_of_column(int i, int j) const {
@@ -170,7 +172,8 @@ template <class T, bool VISCOUS> struct Column {
 
     // The flux through the high face stays in registers, as the next cell's low one.
     __device__ __forceinline__ conserved sweep_vertically(Marks marks) {
-        marks.set(Marks::SPECIAL, 2, is_near_wall(&job.problem, 2, position<2>(duties.cell())));
+        marks.set(Marks::SPECIAL, 2,
+                  ring.present <= shared().walls[0] || ring.present >= shared().walls[1]);
         conserved flux = face<2>(duties.cell(), marks), rate;
         cell_spacing spacing = ring.spacing_of(duties.cell());
         UNROLL
@@ -184,11 +187,11 @@ template <class T, bool VISCOUS> struct Column {
     __device__ __forceinline__ void balance_in_plane(const conserved &x_flux,
                                                      conserved *rate) const {
         cell_spacing spacing = ring.spacing_of(duties.has(INSIDE) ? duties.cell() : T::HALO_X);
+        const real *before_warp = &shared().x[0][x_face_before_warp()];
         UNROLL
         for (int v = 0; v < VARIABLES; v++) {
-            real low = __shfl_up_sync(~0U, x_flux.of[v], 1);
-            if (threadIdx.x % WARP == 0)
-                low = shared().x[v][x_face_before_warp()];
+            real low = __shfl_up_sync(~0U, x_flux.of[v], 1), handed_over = before_warp[v * X_FACES];
+            low = threadIdx.x % WARP == 0 ? handed_over : low;
             rate->of[v] += flux_balance(&spacing.along[0], low, x_flux.of[v]);
         }
         if constexpr (T::DIMENSIONS == 3) {
@@ -208,36 +211,45 @@ template <class T, bool VISCOUS> struct Column {
         return cell;
     }
 
-    __device__ __forceinline__ void update(const conserved &state, const conserved &last_increment,
-                                           const conserved &rate) const {
+    __device__ __forceinline__ void store(const Arrays<real> &to, rk_mix mix,
+                                          const conserved &state,
+                                          const conserved &increment) const {
         UNROLL
-        for (int v = 0; v < VARIABLES; v++) {
-            real increment =
-                rk_increment(job.a, last_increment.of[v], shared().plan.dt, rate.of[v]);
-            if (job.next_increment)
-                __stcs(arrays.next_increment.of[v] + index, increment);
-            __stcs(arrays.next_state.of[v] + index, rk_update(job.b, state.of[v], increment));
-        }
+        for (int v = 0; v < VARIABLES; v++)
+            __stcs(to.of[v] + index, rk_mixed(mix, state.of[v], increment.of[v]));
+    }
+
+    __device__ __forceinline__ void update(const conserved &state, const conserved &memory,
+                                           const conserved &rate) const {
+        const rk_factors &factors = shared().factors;
+        conserved increment;
+        UNROLL
+        for (int v = 0; v < VARIABLES; v++)
+            increment.of[v] =
+                rk_increment(&factors, memory.of[v], state.of[v], shared().plan.dt, rate.of[v]);
+        store(arrays.next_state, factors.next_value, state, increment);
+        if (job.next_memory)
+            store(arrays.next_memory, factors.next_memory, state, increment);
     }
 
     __device__ __forceinline__ void advance_plane(int k) {
         constexpr int FIRST_FACE = T::DIMENSIONS > 1 ? -1 : 0;
         duties = shared().duties[threadIdx.x];
         const bool inside = duties.has(INSIDE);
-        index += job.problem.layout.stride[2];
+        index += (unsigned)job.problem.layout.stride[2];
 
         // Asked for now, so that the ring's turn hides the wait.
         Marks marks = {}, low_marks = {};
         if (job.upwind_faces && k >= FIRST_FACE) {
-            const uint8_t *own = job.upwind_faces + index;
             if (inside)
-                marks.bits = __ldg(own);
+                marks.bits = __ldg(job.upwind_faces + index);
             if (duties.has(TAKES_LOW_X | TAKES_LOW_Y))
-                low_marks.bits = __ldg(own + shared().to_low_cell[threadIdx.x]);
+                low_marks.bits =
+                    __ldg(&job.upwind_faces[index + shared().to_low_cell[threadIdx.x]]);
         }
-        if (job.increment && k >= 0 && inside) {
+        if (job.memory && k >= 0 && inside) {
             UNROLL
-            for (const real *array : arrays.increment.of)
+            for (const real *array : arrays.memory.of)
                 prefetch_to_l2(array + index);
         }
         ring.turn_to(k);
@@ -246,7 +258,7 @@ template <class T, bool VISCOUS> struct Column {
 
         marks.bits |= duties.marks(OWN);
         low_marks.bits |= duties.marks(BEFORE);
-        conserved rate = {}, x_flux = {}, state = {}, last_increment = {};
+        conserved rate = {}, x_flux = {}, state = {}, memory = {};
         if (k >= 0) {
             if constexpr (T::DIMENSIONS == 3)
                 advect_along_y(marks, low_marks);
@@ -256,8 +268,8 @@ template <class T, bool VISCOUS> struct Column {
             rate = sweep_vertically(marks);
         if (k >= 0 && inside) {
             state = load(arrays.state);
-            if (job.increment)
-                last_increment = load(arrays.increment);
+            if (job.memory)
+                memory = load(arrays.memory);
             window cells = ring.window_on(duties.cell());
             primitive q = cell_along(&cells, 0, 0);
             add_body_force(&shared().plan.force, &q, &rate);
@@ -267,7 +279,7 @@ template <class T, bool VISCOUS> struct Column {
             return;
         balance_in_plane(x_flux, &rate);
         if (inside)
-            update(state, last_increment, rate);
+            update(state, memory, rate);
     }
 };
 
@@ -277,6 +289,10 @@ constexpr size_t KIB = 1024;
 static_assert(IS_ENLARGED || 2 * (Column<VolumeTile, true>::SHARED_BYTES + KIB) <= 228 * KIB);
 static_assert(IS_ENLARGED || Column<SmallVolumeTile, true>::SHARED_BYTES + KIB <= 99 * KIB);
 
+__device__ __forceinline__ int as_plane(int64_t plane) {
+    return (int)max(min(plane, (int64_t)INT32_MAX), (int64_t)INT32_MIN);
+}
+
 // Registers for each thread: the fewest with which the kernel does not spill.
 constexpr int REGISTERS = CFDSIM_SINGLE ? 64 : 128;
 
@@ -285,11 +301,16 @@ __global__ void __launch_bounds__(T::THREADS, 65536 / REGISTERS / T::THREADS)
     stage_kernel(const __grid_constant__ stage_job job, const __grid_constant__ StageArrays arrays,
                  const Marches marches) {
     using Self = Column<T, VISCOUS>;
+    follow_last_kernel();
     if (!job.plan->running)
         return;
     if (threadIdx.x == 0) {
         Self::shared().march = own_march<T>(marches);
         Self::shared().plan = *job.plan;
+        Self::shared().factors = factors_in_force(&job);
+        const int64_t first = Self::shared().march.start[2];
+        Self::shared().walls[0] = as_plane(job.problem.solid_up_to[2] - first);
+        Self::shared().walls[1] = as_plane(job.problem.solid_from[2] - first);
     }
     __syncthreads();
     Self column(job, arrays);
@@ -301,18 +322,16 @@ __global__ void __launch_bounds__(T::THREADS, 65536 / REGISTERS / T::THREADS)
 
 template <bool VISCOUS> void launch_stage(struct device *device, const stage_job &job) {
     const layout &cells = job.problem.layout;
-    const StageArrays arrays = {{job.state, cells},
-                                {job.increment, cells},
-                                {job.next_state, cells},
-                                {job.next_increment, cells}};
+    const StageArrays arrays = {
+        {job.state, cells}, {job.memory, cells}, {job.next_state, cells}, {job.next_memory, cells}};
     auto shared_bytes = [](auto tile) { return Column<decltype(tile), VISCOUS>::SHARED_BYTES; };
-    with_tile(device, job.problem.dimensions, shared_bytes, [&](auto tile) {
+    with_tile(device, job.problem, shared_bytes, [&](auto tile) {
         using T = decltype(tile);
         auto kernel = stage_kernel<T, VISCOUS>;
         int resident = resident_blocks(device, kernel, T::THREADS, shared_bytes(tile));
         Marches marches = plan_marches<T>(job.cells, resident);
-        launch(device, kernel, marches.total(), T::THREADS, shared_bytes(tile), job, arrays,
-               marches);
+        launch_early(device, kernel, marches.total(), T::THREADS, shared_bytes(tile), job, arrays,
+                     marches);
     });
 }
 

@@ -7,12 +7,18 @@ namespace {
 
 template <class T> using SensorRing = Ring<T, GHOSTS, false>;
 
+// Or the compiler would hold a whole stencil in registers, for the sake of a rare branch.
+__device__ __forceinline__ void read_memory_anew() {
+    asm volatile("" ::: "memory");
+}
+
 template <class T>
 __global__ void __launch_bounds__(T::THREADS, 512 / T::THREADS)
     sensor_kernel(const __grid_constant__ survey_job job,
                   const __grid_constant__ Arrays<const real> state, const Marches marches,
                   survey *parts) {
     const flow_problem *problem = &job.problem;
+    follow_last_kernel();
     const March march = own_march<T>(marches);
     const int i = threadIdx.x % T::X, j = threadIdx.x / T::X, cell = SensorRing<T>::place_of(i, j);
     const bool inside = i < march.count[0] && j < march.count[1];
@@ -28,9 +34,18 @@ __global__ void __launch_bounds__(T::THREADS, 512 / T::THREADS)
         cell_spacing spacing = ring.spacing_of(cell);
         window cells = ring.window_on(cell);
         primitive q = cell_along(&cells, 0, 0);
-        job.flags[cell_index(&problem->layout, x, y, z)] =
-            is_flagged(problem, T::DIMENSIONS, &cells, &spacing);
         survey_primitive(&job, &q, &spacing, x, y, z, &total);
+        // Nearly all cells are smooth, and need no look at their vorticity.
+        bool flagged = is_rough_by(problem, T::DIMENSIONS, &cells, 0);
+        if (flagged) {
+            read_memory_anew();
+            flagged = is_flagged(problem, T::DIMENSIONS, &cells, &spacing);
+        }
+        job.flags[cell_index(&problem->layout, x, y, z)] = flagged;
+        if (flagged && problem->stray_weight > 0) {
+            read_memory_anew();
+            survey_flagged_cell(problem, T::DIMENSIONS, &cells, &spacing, &total);
+        }
     }
     merge_block<T::THREADS, merge_surveys>(total, &parts[blockIdx.x]);
 }
@@ -44,13 +59,13 @@ void gpu_flow_survey(struct device *device, const survey_job *job) {
                                                         empty_survey(), job->result);
 
     auto shared_bytes = [](auto tile) { return SensorRing<decltype(tile)>::REALS * sizeof(real); };
-    with_tile(device, job->problem.dimensions, shared_bytes, [&](auto tile) {
+    with_tile(device, job->problem, shared_bytes, [&](auto tile) {
         using T = decltype(tile);
         int resident = resident_blocks(device, sensor_kernel<T>, T::THREADS, shared_bytes(tile));
         Marches marches = plan_marches<T>(interior_of(&cells), resident);
         survey *parts = static_cast<survey *>(job->workspace);
-        launch(device, sensor_kernel<T>, marches.total(), T::THREADS, shared_bytes(tile), *job,
-               Arrays<const real>(job->state, cells), marches, parts);
+        launch_early(device, sensor_kernel<T>, marches.total(), T::THREADS, shared_bytes(tile),
+                     *job, Arrays<const real>(job->state, cells), marches, parts);
         merge_parts<merge_surveys>(device, parts, (int)marches.total(), empty_survey(),
                                    job->result);
     });

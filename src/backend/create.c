@@ -17,6 +17,7 @@ struct model *model_declare(const struct model_ops *ops, const struct sim_case *
     struct registry *arrays = &model->arrays;
     model->ops = ops;
     model->sim = sim;
+    model->cfl = is_cfl_auto(sim) ? ops->auto_cfl(sim) : sim->time.cfl;
     struct partition partition = model_partition(ops, sim);
     model->block = block_of_rank(&sim->grid, &partition, ranks()->own);
     model->step.meets_other_ranks = has_other_ranks();
@@ -91,7 +92,7 @@ bool model_start(struct model *model, struct clock_state from, struct error *err
     struct clock *clock = &model->host_clock;
     *clock = (struct clock){.now = from,
                             .fixed_dt = model->sim->time.dt,
-                            .cfl = model->sim->time.cfl,
+                            .cfl = model->cfl,
                             .stop_time = INFINITY,
                             .stop_step = INT64_MAX,
                             .pause_time = INFINITY,

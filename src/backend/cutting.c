@@ -29,6 +29,8 @@ bool model_check_ranks(const struct model_ops *ops, const struct sim_case *sim,
     return count == ranks()->count ||
            FAIL(error, EXIT_BAD_INPUT,
                 "%s: too many ranks: %" PRId64 " x %" PRId64 " x %" PRId64 " cells cannot be cut "
-                "into %d blocks as thick as their ghost layers. Use %d, or more cells",
-                sim->path, n[0], n[1], n[2], ranks()->count, count);
+                "into %d blocks as thick as their ghost layers%s. Use %d, or more cells",
+                sim->path, n[0], n[1], n[2], ranks()->count,
+                sim->time.implicit != IMPLICIT_NONE ? " while time.implicit keeps z whole" : "",
+                count);
 }

@@ -18,6 +18,7 @@ struct model {
     struct registry arrays;
     struct block block;
     struct name_list columns; /* of a history row, beginning with step, time and dt */
+    double cfl;               /* the case's, or what "auto" comes to */
     struct clock *clock;
     struct clock host_clock; /* its copy, from the start or the end of the last batch of steps */
     struct array *scratch_array;
@@ -30,6 +31,7 @@ struct step_limit {
     double dt;      /* the longest stable step; begin with INFINITY */
     char cause[48]; /* such as "sound and flow along z" */
     int64_t cell[3];
+    double auto_dt; /* that cell's under "auto", at the same Courant number */
 };
 
 /* Values are in device memory and the work is only enqueued, unless a comment says otherwise. */
@@ -45,6 +47,8 @@ struct model_ops {
     /* On the host: lowers `limit` to what these initial values (see sample_initial) allow. */
     void (*limit_step)(const struct sim_case *sim, const struct box *box, const double *values,
                        struct step_limit *limit);
+    /* On the host: the Courant number that "auto" stands for. */
+    double (*auto_cfl)(const struct sim_case *sim);
     /* On the host: the ghost layers that a cut across x, y or z needs. */
     int64_t (*reach)(const struct sim_case *sim, int axis);
 

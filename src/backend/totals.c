@@ -42,6 +42,23 @@ void totals_merge(struct model *model, const struct total *totals, int count) {
     }
 }
 
+int64_t totals_list_bytes(int64_t count, size_t bytes) {
+    return has_other_ranks() ? count * (int64_t)bytes * (ranks()->count + 1) : 0;
+}
+
+void totals_merge_list(struct model *model, struct total first, int64_t count, char *on_host) {
+    if (!has_other_ranks())
+        return;
+    size_t bytes = (size_t)count * first.bytes;
+    char *all = on_host + bytes;
+    device_copy(model->device, on_host, first.values, bytes, COPY_TO_HOST);
+    model->device->ops->wait(model->device);
+    transport_gather(on_host, all, bytes);
+    for (size_t other = bytes; other < bytes * (size_t)ranks()->count; other += first.bytes)
+        first.merge(all + other % bytes, all + other);
+    device_copy(model->device, first.values, all, bytes, COPY_TO_DEVICE);
+}
+
 void totals_add_planes(struct model *model, void *planes, size_t plane_bytes, bool is_left_out) {
     if (!has_other_ranks())
         return;

@@ -18,6 +18,10 @@ size_t totals_host_bytes(const struct sim_case *sim);
  * for the device, unless there is only one rank. All ranks must make the same calls. */
 void totals_merge(struct model *model, const struct total *totals, int count);
 
+/* The same for `count` totals in a row, through host memory of totals_list_bytes. */
+int64_t totals_list_bytes(int64_t count, size_t bytes);
+void totals_merge_list(struct model *model, struct total first, int64_t count, char *on_host);
+
 /* Likewise for an array with `plane_bytes` of doubles for each z plane of the grid: adds up what
  * the ranks have for their own planes. */
 void totals_add_planes(struct model *model, void *planes, size_t plane_bytes, bool is_left_out);

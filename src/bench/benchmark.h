@@ -22,6 +22,7 @@ struct bench_result {
     double seconds;    /* the median; of one step, unless the size gives a whole run */
     double bytes, flops;
     double cell_steps;      /* 0 if no solver */
+    double flow_time;       /* that passes in `seconds`; 0 if no solver */
     double upwind_fraction; /* at the end of a flow's run, else 0 */
     int check_count;
     struct bench_check checks[3];

@@ -11,7 +11,8 @@
 
 /* NaN where a figure does not apply. */
 struct rates {
-    double ns_per_cell_step, gb_per_s, share_of_copy, gflop_per_s, flops_per_cell_step;
+    double ns_per_cell_step, gb_per_s, share_of_copy, gflop_per_s, flops_per_cell_step,
+        seconds_per_time;
 };
 
 static double ratio(double a, double b) {
@@ -20,10 +21,12 @@ static double ratio(double a, double b) {
 
 static struct rates rates_of(const struct report *report, const struct bench_result *result) {
     double bytes_per_second = ratio(result->bytes, result->seconds);
-    return (struct rates){1e9 * ratio(result->seconds, result->cell_steps), 1e-9 * bytes_per_second,
+    return (struct rates){1e9 * ratio(result->seconds, result->cell_steps),
+                          1e-9 * bytes_per_second,
                           ratio(bytes_per_second, report->copy_bytes_per_second),
                           1e-9 * ratio(result->flops, result->seconds),
-                          ratio(result->flops, result->cell_steps)};
+                          ratio(result->flops, result->cell_steps),
+                          ratio(result->seconds, result->flow_time)};
 }
 
 static bool all_passed(const struct bench_result *result) {
@@ -53,6 +56,7 @@ static void print_text(const struct bench_result *result, struct rates rates) {
     double time = result->seconds * (result->seconds < 1e-3 ? 1e6 : 1e3);
     print_column(9, decimals_for(time), time, result->seconds < 1e-3 ? " us" : " ms");
     print_column(9, decimals_for(rates.ns_per_cell_step), rates.ns_per_cell_step, "");
+    print_column(8, decimals_for(rates.seconds_per_time), rates.seconds_per_time, "");
     print_column(7, decimals_for(rates.gb_per_s), rates.gb_per_s, "");
     print_column(7, 0, 100 * rates.share_of_copy, "%");
     print_column(7, decimals_for(rates.gflop_per_s), rates.gflop_per_s, "");
@@ -75,6 +79,7 @@ static void print_json(const struct bench_result *result, struct rates rates) {
     printf(", \"status\": \"%s\"", all_passed(result) ? "ok" : "wrong");
     print_number("seconds", result->seconds);
     print_number("ns_per_cell_step", rates.ns_per_cell_step);
+    print_number("seconds_per_time", rates.seconds_per_time);
     print_number("bytes", result->bytes);
     print_number("gb_per_s", rates.gb_per_s);
     print_number("share_of_copy", rates.share_of_copy);
@@ -107,8 +112,8 @@ void report_begin(const struct report *report, const struct device *device) {
     if (has_other_ranks())
         printf(", for each of %d ranks", ranks()->count);
     puts("\n");
-    printf(TEXT_COLUMNS " %9s %9s %7s %7s %7s %5s  %s\n", "name", "work", "time", "ns/cell", "GB/s",
-           "of copy", "GFLOP/s", "flops", "check");
+    printf(TEXT_COLUMNS " %9s %9s %8s %7s %7s %7s %5s  %s\n", "name", "work", "time", "ns/cell",
+           "s/time", "GB/s", "of copy", "GFLOP/s", "flops", "check");
 }
 
 void report_row(struct report *report, const struct benchmark *benchmark,
@@ -132,5 +137,6 @@ void report_end(const struct report *report) {
         return;
     puts(report->json ? "\n]}"
                       : "\nA solver's time is for one step, unless its work gives a number of "
-                        "steps.\nns/cell and the assumed flops are for one cell and step.");
+                        "steps.\nns/cell and the assumed flops are for one cell and step.\n"
+                        "s/time is the seconds that one unit of simulated time takes.");
 }

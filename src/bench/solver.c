@@ -18,7 +18,8 @@ static void describe(const struct bench *bench, const struct sim_case *sim,
             length += (size_t)snprintf(grid + length, sizeof grid - length, "%s%" PRId64,
                                        length > 0 ? "x" : "", sim->grid.n[axis]);
     if (sim->model == MODEL_NAVIER_STOKES && sim->scheme.flux != FLUX_CHARACTERISTIC)
-        snprintf(flux, sizeof flux, " %s", flux_name(sim->scheme.flux));
+        snprintf(flux, sizeof flux, " %s%s", flux_name(sim->scheme.flux),
+                 sim->time.implicit != IMPLICIT_NONE ? " z" : "");
     if (bench->size.steps > 0)
         snprintf(steps, sizeof steps, ", %" PRId64 " steps", bench->size.steps);
     snprintf(result->work, sizeof result->work, "%s %s%s%s", grid, precision_name(sim->precision),
@@ -48,7 +49,7 @@ static double time_steps(const struct bench *bench, struct monitors *run, int64_
 }
 
 static double time_one_step(const struct bench *bench, const struct sim_case *sim,
-                            struct monitors *run) {
+                            struct monitors *run, double *mean_dt) {
     /* The warm-up takes ever more steps, until they last about half a repeat. */
     double wanted = measure_repeat_seconds(bench), taken = time_steps(bench, run, 1);
     int64_t steps = 1;
@@ -62,9 +63,10 @@ static double time_one_step(const struct bench *bench, const struct sim_case *si
         period = 1;
     steps = period * (int64_t)ceil(wanted / estimate / (double)period);
     int repeats = (double)steps * estimate > 2 * wanted ? 3 : REPEATS;
-    double seconds[REPEATS];
+    double seconds[REPEATS], began = run->model->host_clock.now.time;
     for (int repeat = 0; repeat < repeats; repeat++)
         seconds[repeat] = time_steps(bench, run, steps) / (double)steps;
+    *mean_dt = (run->model->host_clock.now.time - began) / (double)(repeats * steps);
     return measure_median(seconds, repeats);
 }
 
@@ -77,7 +79,9 @@ static double time_run(const struct bench *bench, const struct sim_case *sim, bo
         const char *conserved = bench->benchmark->conserved_column;
         double before = diagnose(bench, run.model, conserved);
         seconds = bench->size.steps > 0 ? time_steps(bench, &run, bench->size.steps)
-                                        : time_one_step(bench, sim, &run);
+                                        : time_one_step(bench, sim, &run, &result->flow_time);
+        if (bench->size.steps > 0)
+            result->flow_time = run.model->host_clock.now.time;
         if (conserved && is_last)
             bench_add_check(result, "conservation",
                             fabs(diagnose(bench, run.model, conserved) / before - 1),

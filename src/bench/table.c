@@ -3,21 +3,27 @@
 
 /* The channel in its DNS box, tripped by streaks and by eddies that a fine grid resolves. White
  * noise would set off the shock sensor, which developed turbulence does not. */
-#define CHANNEL_SETTINGS                                                                           \
-    "grid.lx=4*pi;grid.ly=4*pi/3;grid.stretch_z=1.6;"                                              \
+#define CHANNEL_SETTINGS "grid.lx=4*pi;grid.ly=4*pi/3;grid.stretch_z=1.6;" SMOOTH_TRIP
+#define SMOOTH_TRIP                                                                                \
     "initial.u=(1 - z*z)*(1.5 + 0.1*sin(6*y + 5*z));"                                              \
     "initial.v=(1 - z*z)*(0.1*sin(4*x + 7*z) - 0.2*z*sin(3*y + x));"                               \
     "initial.w=-0.15*(1 - z*z)*(1 - z*z)*cos(3*y + x);"
 
-/* A three-stage step reads and writes five variables and their registers: 50 values in all. */
+/* A three-stage step reads and writes five variables three times, and reads the state before twice
+ * more: 40 values in all. Two solves add 55. */
 #define CHANNEL(flux, precision, element_bytes)                                                    \
     .run = bench_solver, .path = "configs/channel.cfg",                                            \
     .settings = CHANNEL_SETTINGS "scheme.flux=" flux ";precision=" precision ";",                  \
-    .bytes = 50 * (element_bytes), .flops = 2000, .conserved_column = "mass"
+    .bytes = 40 * (element_bytes), .flops = 2000, .conserved_column = "mass"
+
+#define CHANNEL_TIME(implicit, values)                                                             \
+    .group = "time", .run = bench_solver, .path = "configs/channel.cfg",                           \
+    .settings = CHANNEL_SETTINGS "grid.stretch_z=1.5;time.implicit=" implicit ";",                 \
+    .bytes = 8 * (values), .flops = 2000, .conserved_column = "mass"
 
 #define TAYLOR_GREEN(more_settings, flop_count)                                                    \
     .run = bench_solver, .path = "configs/taylor_green.cfg",                                       \
-    .settings = "precision=double;" more_settings, .bytes = 400, .flops = (flop_count),            \
+    .settings = "precision=double;" more_settings, .bytes = 320, .flops = (flop_count),            \
     .conserved_column = "mass"
 
 #define ADVECTION                                                                                  \
@@ -51,12 +57,19 @@ const struct benchmark BENCHMARKS[] = {
      SIZES(CELLS(250, 190, 131), CELLS(63, 47, 33), CELLS(35, 9, 11))},
     {.name = "channel-64", CHANNEL("central", "double", 8),
      SIZES(CELLS(64, 64, 64), CELLS(64, 64, 64), QUICK)},
+    {.name = "channel-time", CHANNEL_TIME("none", 40),
+     SIZES(CELLS(256, 256, 256), CELLS(64, 64, 64), QUICK)},
+    {.name = "channel-time-implicit", CHANNEL_TIME("z", 95),
+     SIZES(CELLS(256, 256, 256), CELLS(64, 64, 64), CELLS(12, 10, 64))},
+    {.name = "channel-low-mach", .group = "time", .run = bench_solver,
+     .path = "configs/channel_mach0.2.cfg", .settings = SMOOTH_TRIP, .bytes = 4 * 95, .flops = 2000,
+     .conserved_column = "mass", SIZES(CELLS(192, 144, 112), CELLS(48, 36, 112), CELLS(12, 10, 64))},
     {.name = "taylor-green", TAYLOR_GREEN("scheme.flux=central;", 2000),
      SIZES(CELLS(512, 512, 512), CELLS(64, 64, 64), QUICK)},
     {.name = "quadrature", TAYLOR_GREEN("scheme.flux=quadrature;gas.viscosity=0;", 2500),
      SIZES(CELLS(256, 256, 256), CELLS(64, 64, 64), QUICK)},
     {.name = "riemann", .run = bench_solver, .path = "configs/riemann_2d.cfg",
-     .settings = "precision=double;scheme.flux=hybrid;", .bytes = 400, .flops = 550,
+     .settings = "precision=double;scheme.flux=hybrid;", .bytes = 320, .flops = 550,
      SIZES(CELLS(4096, 4096, 1), CELLS(512, 512, 1), CELLS(70, 50, 1))},
 
     {.name = "advection-cube", ADVECTION,

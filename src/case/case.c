@@ -11,6 +11,10 @@ const char *case_resolved_text(const struct sim_case *sim) {
     return sim->source->resolved_text;
 }
 
+bool case_has_setting(const struct sim_case *sim, const char *name) {
+    return is_given(sim->source, name);
+}
+
 const char *case_locate(const struct sim_case *sim, const char *name) {
     const struct entry *entry = entry_find(sim->source, name);
     const struct settings *settings = &sim->source->settings;

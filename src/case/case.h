@@ -11,6 +11,7 @@
 #include "mesh/grid.h"
 
 enum output_layout { LAYOUT_ZYX, LAYOUT_XYZ };
+enum implicit_axes { IMPLICIT_NONE, IMPLICIT_Z };
 enum forcing_basis { FORCING_PER_MASS, FORCING_PER_VOLUME };
 
 enum { MAX_RK_STAGES = 32, MAX_QUANTILES = 1024, MAX_INITIAL_FIELDS = 5 };
@@ -27,7 +28,8 @@ struct time_settings {
     double end;    /* INFINITY where `steps` ends the run */
     int64_t steps; /* INT64_MAX where `end` does */
     double dt;     /* 0 where `cfl` sets the step */
-    double cfl;
+    double cfl;    /* 0 for "auto" */
+    enum implicit_axes implicit;
     int stages;
     double rk_a[MAX_RK_STAGES], rk_b[MAX_RK_STAGES]; /* q = -a q + dt R; U += b q */
 };
@@ -126,9 +128,18 @@ void case_free(struct sim_case *sim);
 /* The case with defaults and overrides filled in: running it repeats the run. */
 const char *case_resolved_text(const struct sim_case *sim);
 
+/* Whether the file or a --set gives this dotted key. */
+bool case_has_setting(const struct sim_case *sim, const char *name);
+
 /* Where a dotted key was set, for a message: "channel.cfg:12" or "--set time.dt". One that was not
  * is placed at its group, or else at the file. */
 const char *case_locate(const struct sim_case *sim, const char *name);
+
+#define DEFAULT_CFL 0.8
+
+static inline bool is_cfl_auto(const struct sim_case *sim) {
+    return sim->time.cfl == 0;
+}
 
 /* At constant pressure. */
 static inline double specific_heat(const struct gas_settings *gas) {

@@ -216,6 +216,32 @@ static bool check_characteristic(const struct sim_case *sim, struct error *error
     return true;
 }
 
+static bool has_default_stages(const struct time_settings *time) {
+    static const double a[] = {0, 5.0 / 9, 153.0 / 128}, b[] = {1.0 / 3, 15.0 / 16, 8.0 / 15};
+    bool is_same = time->stages == 3;
+    for (int stage = 0; is_same && stage < 3; stage++)
+        is_same = fabs(time->rk_a[stage] - a[stage]) + fabs(time->rk_b[stage] - b[stage]) < 1e-5;
+    return is_same;
+}
+
+static bool is_solid_end(const struct boundary_settings *end) {
+    return end->type == BOUNDARY_WALL || end->type == BOUNDARY_SLIP;
+}
+
+static bool check_implicit(const struct sim_case *sim, struct error *error) {
+    if (sim->time.implicit == IMPLICIT_NONE)
+        return true;
+    const char *need =
+        sim->grid.n[2] == 1 ? "a grid.nz above 1"
+        : !is_solid_end(&sim->boundary[2][0]) || !is_solid_end(&sim->boundary[2][1])
+            ? "a wall or a slip boundary at both ends of z"
+        : sim->scheme.flux != FLUX_CENTRAL && sim->scheme.flux != FLUX_HYBRID
+            ? "the central or the hybrid flux: an upwinded cell keeps the explicit step"
+        : !has_default_stages(&sim->time) ? "the default time.rk_a and time.rk_b"
+                                          : NULL;
+    return !need || REFUSE("time.implicit", "time.implicit = \"z\" needs %s", need);
+}
+
 bool check_case(const struct sim_case *sim, struct error *error) {
     const struct gas_formulas *added = &sim->initial.added;
     if (added->rho && added->p && added->temperature)
@@ -224,5 +250,5 @@ bool check_case(const struct sim_case *sim, struct error *error) {
                       "p = rho r T gives the third");
     return check_grid(sim, error) && check_characteristic(sim, error) &&
            check_boundaries(sim, error) && check_runge_kutta(sim, error) &&
-           check_schedule(sim, error) && check_sampling(sim, error);
+           check_implicit(sim, error) && check_schedule(sim, error) && check_sampling(sim, error);
 }

@@ -10,6 +10,7 @@
 // clang-format off
 static const struct choice laws[] = {{"constant", 0}, {"power", 0}, {"sutherland", 0}, {0}};
 static const struct choice bases[] = {{"mass", 0}, {"volume", 0}, {0}};
+static const struct choice implicits[] = {{"none", 0}, {"z", 0}, {0}};
 static const struct choice layouts[] = {{"zyx", 0}, {"xyz", 0}, {0}};
 static const struct choice boundaries[] = {
     {"periodic", 0}, {"wall", FOR_FLOW}, {"slip", FOR_FLOW}, {"inflow", FOR_FLOW},
@@ -145,11 +146,14 @@ const struct key case_keys[] = {
      .alternative = "time.steps", .may_change = true, .help = "The time at which the run ends."},
     {KEY("time.steps", KEY_INTEGER, time.steps), .required = true, .range = &not_negative,
      .alternative = "time.end", .may_change = true, .help = "The step at which the run ends."},
-    {KEY("time.cfl", KEY_NUMBER, time.cfl), .fallback = "0.8", .range = &positive,
+    {KEY("time.cfl", KEY_NUMBER, time.cfl), .fallback = "0.8", .range = &positive, .word_for_zero = "auto",
      .alternative = "time.dt", .may_change = true,
-     .help = "Courant number, from which each step's length follows."},
+     .help = "Courant number, from which each step's length follows; or \"auto\", for the longest step that is safe."},
     {KEY("time.dt", KEY_NUMBER, time.dt), .range = &positive, .alternative = "time.cfl",
      .may_change = true, .help = "A fixed time step."},
+    {KEY("time.implicit", KEY_CHOICE, time.implicit), .fallback = "none", .choices = implicits,
+     .models = FOR_FLOW, .may_change = true,
+     .help = "With z, sound and diffusion between the z walls no longer limit the step."},
     {KEY("time.rk_a", KEY_NUMBERS, time.rk_a), LENGTH(time.stages, MAX_RK_STAGES),
      .fallback = "0, 5/9, 153/128", .models = FOR_FLOW | FOR_ADVECTION, .needs = &staged,
      .help = "Low-storage Runge-Kutta: each stage does q = -a q + dt R, then U += b q."},

@@ -40,6 +40,7 @@ struct key {
     const char *(*derive)(struct arena *arena, const struct sim_case *sim);
     bool required;
     const struct range *range;
+    const char *word_for_zero; /* that a number may be instead, unless a constant has that name */
     const struct choice *choices; /* in the order of the enum; a NULL name ends them */
     unsigned models;
     const struct condition *needs;

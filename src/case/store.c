@@ -30,7 +30,9 @@ static bool compile(const struct target *t, const char *text, const struct grid 
     scope.grid = grid;
     const char *problem = NULL;
     *formula = formula_compile(t->arena, text, &scope, &problem);
-    return *formula || REFUSE(": %s", problem);
+    const char *word = t->entry->key ? t->entry->key->word_for_zero : NULL;
+    return *formula || (word ? REFUSE(": %s (it takes a number or \"%s\")", problem, word)
+                             : REFUSE(": %s", problem));
 }
 
 static bool evaluate(const struct target *t, const char *text, double *number) {
@@ -44,6 +46,12 @@ static bool evaluate(const struct target *t, const char *text, double *number) {
 
 static bool read_number(const struct target *t, const char *text, double *number) {
     const struct range *range = t->entry->key->range;
+    const char *word = t->entry->key->word_for_zero;
+    if (word && strcasecmp(text, word) == 0 &&
+        !entry_find(t->sim->source, arena_format(t->arena, "constants.%s", text))) {
+        *number = 0;
+        return true;
+    }
     if (!evaluate(t, text, number))
         return false;
     double x = *number;

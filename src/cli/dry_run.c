@@ -67,8 +67,8 @@ static void say_cost(const struct monitors *on_cpu, const struct model *on_gpu,
         phrase_bytes((double)registry_bytes(&on_gpu->arrays, ON_DEVICE)).text,
         phrase_bytes(buffer).text,
         phrase_bytes((double)registry_bytes(&on_cpu->model->arrays, ON_DEVICE) + buffer).text);
-    say_step(sim, limit);
-    double dt = time->dt > 0 ? time->dt : time->cfl * limit->dt;
+    say_step(on_gpu, limit);
+    double dt = time->dt > 0 ? time->dt : on_gpu->cfl * limit->dt;
     double steps = isfinite(time->end) ? ceil(time->end / dt - CLOCK_SLACK) : (double)time->steps;
     double end = isfinite(time->end) ? time->end : steps * dt;
     console_say("  length  %.0f steps to t = %g%s", steps, end,

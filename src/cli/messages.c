@@ -93,18 +93,35 @@ bool say_rank_map(const struct partition *partition, const struct device *device
     return true;
 }
 
-void say_step(const struct sim_case *sim, const struct step_limit *limit) {
+static void say_gain_of_auto(const struct model *model, const struct step_limit *limit) {
+    const struct sim_case *sim = model->sim;
+    double gain = model->ops->auto_cfl(sim) * limit->auto_dt / (model->cfl * limit->dt);
+    if (gain >= 1.05)
+        console_say("          time.cfl = \"auto\" would make it %.1f times as long%s", gain,
+                    sim->model == MODEL_NAVIER_STOKES && sim->scheme.flux == FLUX_HYBRID
+                        ? ", unless shocks set it"
+                        : "");
+}
+
+void say_step(const struct model *model, const struct step_limit *limit) {
+    const struct sim_case *sim = model->sim;
     const struct time_settings *time = &sim->time;
-    double dt = time->cfl * limit->dt;
+    double dt = model->cfl * limit->dt;
+    char cfl[32] = "auto";
+    if (!is_cfl_auto(sim))
+        snprintf(cfl, sizeof cfl, "%g", time->cfl);
     if (time->dt > 0)
         console_say("  step    dt = %.4g, fixed; the stability limit is %.4g, set by %s", time->dt,
                     limit->dt, limit->cause);
-    else if (sim->model == MODEL_NAVIER_STOKES)
-        console_say("  step    dt = %.4g at first, soon %.4g (CFL %g), limited by %s",
-                    start_up_factor(0) * dt, dt, time->cfl, limit->cause);
+    else if (sim->model != MODEL_NAVIER_STOKES)
+        console_say("  step    dt = %.4g at first (CFL %s), limited by %s", dt, cfl, limit->cause);
+    else if (is_cfl_auto(sim) || time->implicit != IMPLICIT_NONE)
+        console_say("  step    dt = %.4g at best (CFL %s), limited by %s", dt, cfl, limit->cause);
     else
-        console_say("  step    dt = %.4g at first (CFL %g), limited by %s", dt, time->cfl,
-                    limit->cause);
+        console_say("  step    dt = %.4g at first, soon %.4g (CFL %s), limited by %s",
+                    start_up_factor(0) * dt, dt, cfl, limit->cause);
+    if (time->dt == 0 && !case_has_setting(sim, "time.cfl"))
+        say_gain_of_auto(model, limit);
     if (time->dt <= limit->dt * (1 + CLOCK_SLACK))
         return;
     const char *place = case_locate(sim, "time.dt");

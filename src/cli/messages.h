@@ -13,6 +13,6 @@ void say_partition(const struct partition *partition);
 bool say_rank_map(const struct partition *partition, const struct device *device,
                   struct error *error);
 /* The first step, with a warning if a fixed one is beyond the limit. */
-void say_step(const struct sim_case *sim, const struct step_limit *limit);
+void say_step(const struct model *model, const struct step_limit *limit);
 void say_finished(const struct sim_case *sim, const struct summary *summary,
                   const struct sample_log *log, int64_t snapshots);

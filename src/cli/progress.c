@@ -1,5 +1,6 @@
 #include "cli/progress.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -23,6 +24,11 @@ double progress_ns_per_cell_step(const struct progress *progress) {
     int64_t steps = progress->clock->now.step - progress->first.step;
     double work = (double)steps * (double)grid_cells(&progress->sim->grid);
     return work > 0 ? 1e9 * (stopwatch_seconds() - progress->began) / work : 0;
+}
+
+double progress_seconds_per_time(const struct progress *progress) {
+    double time = progress->clock->now.time - progress->first.time;
+    return time > 0 ? fmin((stopwatch_seconds() - progress->began) / time, DBL_MAX) : 0;
 }
 
 static double share_done(const struct time_settings *time, const struct clock_state *state) {

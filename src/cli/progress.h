@@ -17,3 +17,4 @@ void progress_report(void *context);
 
 /* Wall time since progress_begin; 0 before the first step. */
 double progress_ns_per_cell_step(const struct progress *progress);
+double progress_seconds_per_time(const struct progress *progress);

@@ -67,7 +67,7 @@ static bool start_afresh(struct run *run, struct error *error) {
     struct initial_survey survey;
     if (!initial_state_check(model, stop_check_set_up, &survey, error) || !introduce(run, error))
         return false;
-    say_step(run->sim, &survey.limit);
+    say_step(run->monitors.model, &survey.limit);
     return model_allocate(model, run->device, error) &&
            initial_state_upload(model, stop_check_set_up, error) &&
            monitors_start(&run->monitors, NULL, error) && divergence_check(model, error) &&
@@ -94,7 +94,8 @@ static void step_and_sum_up(struct run *run, struct error *error) {
     const char *reason = time_loop_run(monitors, progress_report, &progress, error);
     struct summary summary = {.steps = progress.clock->now.step,
                               .time = progress.clock->now.time,
-                              .ns_per_cell_step = progress_ns_per_cell_step(&progress)};
+                              .ns_per_cell_step = progress_ns_per_cell_step(&progress),
+                              .seconds_per_time = progress_seconds_per_time(&progress)};
     if (run->sim->statistics.has_averages)
         summary.verdict = verdict_name(run->sim, &monitors->log);
     if (!failed(error))

@@ -26,6 +26,7 @@ bool summary_write(const struct sim_case *sim, const struct device *device,
              "  %s,\n"
              "  \"steps\": %" PRId64 ",\n"
              "  \"time\": %.17g,\n"
+             "  \"dt_mean\": %.9g,\n"
              "%s"
              "  \"device\": \"%s\",\n"
              "  \"device_name\": \"%s\",\n"
@@ -35,15 +36,17 @@ bool summary_write(const struct sim_case *sim, const struct device *device,
              "  \"cells\": %" PRId64 ",\n"
              "  \"wall_seconds\": %.6g,\n"
              "  \"ns_per_cell_step\": %.6g,\n"
+             "  \"seconds_per_time\": %.6g,\n"
              "  \"bytes_to_host\": %" PRId64 ",\n"
              "  \"copies_to_host\": %" PRId64 ",\n"
              "  \"cfdsim_version\": \"" CFDSIM_VERSION "\"\n"
              "}\n",
-             status_line(summary->outcome), summary->steps, summary->time, verdict,
+             status_line(summary->outcome), summary->steps, summary->time,
+             summary->steps > 0 ? summary->time / (double)summary->steps : 0, verdict,
              device->kind == DEVICE_GPU ? "gpu" : "cpu", name, ranks()->count,
              model_name(sim->model), precision_name(sim->precision), grid_cells(&sim->grid),
-             summary->wall_seconds, summary->ns_per_cell_step, device->bytes_to_host,
-             device->copies_to_host);
+             summary->wall_seconds, summary->ns_per_cell_step, summary->seconds_per_time,
+             device->bytes_to_host, device->copies_to_host);
     return file_write_text(SUMMARY_FILE, text, error);
 }
 

@@ -8,8 +8,9 @@ struct summary {
     enum exit_code outcome; /* finished, interrupted or diverged */
     int64_t steps;
     double time;
-    const char *verdict;                   /* NULL if there is none */
-    double wall_seconds, ns_per_cell_step; /* of this process, not of those it resumed */
+    const char *verdict; /* NULL if there is none */
+    /* Of this process, not of those it resumed. */
+    double wall_seconds, ns_per_cell_step, seconds_per_time;
 };
 
 bool summary_write(const struct sim_case *sim, const struct device *device,

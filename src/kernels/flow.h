@@ -14,8 +14,6 @@
     ONCE(finish_step, control_job)                                                                 \
     ONCE(hold_flow_rate, flow_rate_job)                                                            \
     ONCE(write_history_row, row_job)                                                               \
-    EACH(fill_state_ghost, ghost_job)                                                              \
-    EACH(fill_flag_ghost, ghost_job)                                                               \
     EACH(mark_upwind_faces, upwind_faces_job)                                                      \
     EACH(set_initial_cell, initial_job)                                                            \
     EACH(extract_cell, extract_job)                                                                \
@@ -27,7 +25,7 @@ C_LINKAGE_BEGIN
 struct flow_kernels {
     KERNEL_MEMBERS(FLOW_KERNELS)
     /* Tuned for each device. */
-    void(*wrap_state_ghosts) EACH_PARAMETERS(ghost_job); /* fill_state_ghost, on a periodic axis */
+    void(*fill_ghosts) ONCE_PARAMETERS(ghost_job); /* all its passes */
     void(*stage) ONCE_PARAMETERS(stage_job);
     void(*survey) ONCE_PARAMETERS(survey_job);
     size_t (*workspace_bytes)(const struct layout *layout); /* of the last two's jobs */

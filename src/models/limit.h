@@ -8,7 +8,7 @@ static inline void lower_limit(struct step_limit *limit, double dt, const char *
                                const struct box *box, int64_t cell) {
     if (!(dt < limit->dt))
         return;
-    limit->dt = dt;
+    limit->dt = limit->auto_dt = dt;
     snprintf(limit->cause, sizeof limit->cause, "%s", cause);
     for (int axis = 0; axis < 3; axis++) {
         limit->cell[axis] = box->start[axis] + cell % box->count[axis];

@@ -51,6 +51,8 @@ PHYSICS real exp_2(real y) {
     return from_bits(bits_of(series) + (bits_of(shifted) << MANTISSA_BITS));
 }
 
+#ifndef BACKEND_HAS_POWER
 PHYSICS real power(real x, real y) {
     return exp_2(y * log_2(x));
 }
+#endif

@@ -1,8 +1,9 @@
-/* How formulas are declared on the host. A back end with other needs defines both names first. */
+/* How formulas are declared on the host. A back end with other needs defines these names first. */
 #pragma once
 
 #ifndef PHYSICS
 #define PHYSICS static inline __attribute__((always_inline))
 /* Short loops must be unrolled before the loop around them can be vectorised. */
 #define UNROLL _Pragma("GCC unroll 16")
+#define UNROLL_NODES UNROLL
 #endif

@@ -20,14 +20,16 @@ static const char *other_remedy(const struct sim_case *sim) {
 static bool report(const struct sim_case *sim, const struct clock *clock, const char *symptom,
                    struct error *error) {
     bool is_fixed = sim->time.dt > 0;
+    double cfl = is_cfl_auto(sim) ? DEFAULT_CFL : sim->time.cfl;
     struct path checkpoint = shown_path(CHECKPOINT_FILE);
     bool has_checkpoint = clock->now.step > 0 && file_exists(CHECKPOINT_FILE);
     return FAIL(
         error, EXIT_DIVERGED,
         "the solution diverged at step %" PRId64 ", time %.9g: %s.\n"
-        "Try a time.%s below %g%s.%s%s",
+        "Try a time.%s below %g%s%s.%s%s",
         clock->now.step, clock->now.time, symptom, is_fixed ? "dt" : "cfl",
-        is_fixed ? sim->time.dt : sim->time.cfl, other_remedy(sim),
+        is_fixed ? sim->time.dt : cfl,
+        sim->time.implicit != IMPLICIT_NONE ? ", time.implicit = \"none\"" : "", other_remedy(sim),
         has_checkpoint ? "\nWith a shorter step, --resume goes on from the last good state: " : "",
         has_checkpoint ? checkpoint.text : "");
 }

@@ -31,9 +31,9 @@ static void add_source(const struct stage_job *job, int variable, double rate) {
     const struct layout *layout = &job->problem.layout;
     for (int i = 0; i < CELLS; i++) {
         int64_t index = variable * layout->size + cell_index(layout, i, 0, 0);
-        job->next_state[index] += job->b * job->plan->dt * rate;
-        if (job->next_increment)
-            job->next_increment[index] += job->plan->dt * rate;
+        job->next_state[index] += job->factors.next_value.of_increment * job->plan->dt * rate;
+        if (job->next_memory)
+            job->next_memory[index] += job->plan->dt * rate;
     }
 }
 
@@ -43,7 +43,7 @@ static void note_timing(const struct stage_job *job, const real *state, struct i
     largest_timing_error = fmax(largest_timing_error, fabs(time - time_at(instant)));
 }
 
-static void before_stage(struct flow *flow, void *own, const struct stage_job *job) {
+static void before_stage(struct flow *flow, void *own, struct stage_job *job) {
     (void)flow, (void)own;
     if (job->plan->running)
         note_timing(job, job->state, job->instant);

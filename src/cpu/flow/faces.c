@@ -34,8 +34,8 @@ HOT const real *row_to_prefetch(const struct face_row *row, int normal) {
     const struct layout *layout = &job->problem.layout;
     int64_t k =
         normal < 2 ? row->k : clamp_index(row->k + GHOSTS + 1, layout->n[2] + layout->ghosts[2]);
-    const real *increment = job->next_increment ? job->next_increment : job->increment;
-    const real *state = normal == 0 ? job->next_state : normal == 1 ? increment : job->state;
+    const real *memory = job->memory ? job->memory : job->state;
+    const real *state = normal == 0 ? job->next_state : normal == 1 ? memory : job->state;
     return state + cell_index(layout, row->tile->start[0], row->tile->start[1] + row->j, k);
 }
 

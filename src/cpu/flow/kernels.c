@@ -29,19 +29,27 @@ static void wrap_plane(const struct ghost_job *job, const struct box *box, real 
     }
 }
 
-static void wrap_ghosts(struct device *device, const struct ghost_job *job, const struct box *box) {
-    if (job->problem.layout.n[job->axis] < GHOSTS) {
-        run_fill_state_ghost(device, job, box);
-        return;
-    }
-    if (!job->instant.clock->running)
-        return;
+static void wrap_ghosts(const struct ghost_job *job, const struct box *box) {
 #pragma omp parallel for collapse(2) schedule(static) if (box_cells(box) >= PARALLEL_CELLS)
     for (int v = 0; v < VARIABLES; v++)
         for (int64_t k = box->start[2]; k < box->start[2] + box->count[2]; k++)
             wrap_plane(job, box, job->state + v * job->problem.layout.size, k);
 }
 
+static void fill_ghosts(struct device *device, const struct ghost_job *all) {
+    (void)device;
+    struct ghost_job job = *all;
+    for (int pass = 0; pass < job.pass_count && job.instant.clock->running; pass++) {
+        const struct box *layers = &job.passes[pass].layers;
+        job.axis = job.passes[pass].axis;
+        if (job.state && is_periodic(&job, job.axis) && job.problem.layout.n[job.axis] >= GHOSTS)
+            wrap_ghosts(&job, layers);
+        else
+            FOR_EACH_CELL (layers)
+                fill_ghost(&job, i, j, k);
+    }
+}
+
 const struct flow_kernels ON_CPU(PER_PRECISION(flow)) = {
-    KERNEL_ENTRIES(FLOW_KERNELS).wrap_state_ghosts = wrap_ghosts, .stage = cpu_flow_stage,
+    KERNEL_ENTRIES(FLOW_KERNELS).fill_ghosts = fill_ghosts, .stage = cpu_flow_stage,
     .survey = cpu_flow_survey, .workspace_bytes = workspace_bytes};

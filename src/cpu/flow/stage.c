@@ -31,21 +31,23 @@ HOT void update_loop(const struct stage_job *job, struct cell_spacing spacing,
         high[normal] = fluxes->high[normal]->of[own] + (normal == 0);
     }
     index += variable * job->problem.layout.size;
-    real a = job->a, b = job->b, dt = job->plan->dt;
+    struct rk_factors factors = factors_in_force(job);
+    real dt = job->plan->dt;
     const real *state = job->state + index;
-    /* The first stage has a = 0, and any finite numbers will do for its last increment. */
-    const real *last = job->increment ? job->increment + index : state;
+    /* The first stage has a = 0, and any finite numbers will do for its memory. */
+    const real *memory = job->memory ? job->memory + index : state;
     real *next_state = job->next_state + index;
-    real *next = job->next_increment ? job->next_increment + index : source;
+    real *next = job->next_memory ? job->next_memory + index : source;
     SIMD_LOOP
     for (int i = begin; i < end; i++) {
         real rate = source[i];
         UNROLL
         for (int axis = 0; axis < 3; axis++)
             rate += flux_balance(&spacing.along[axis], low[axis][i], high[axis][i]);
-        real increment = rk_increment(a, last[i], dt, rate);
-        next[i] = increment;
-        next_state[i] = rk_update(b, state[i], increment);
+        real increment = rk_increment(&factors, memory[i], state[i], dt, rate);
+        real value = state[i];
+        next[i] = rk_mixed(factors.next_memory, value, increment);
+        next_state[i] = rk_mixed(factors.next_value, value, increment);
     }
 }
 

@@ -3,18 +3,32 @@
 #include "cpu/flow/tile.h"
 
 /* A cell that has diverged gets an infinite rate. */
-HOT void rate_loop(enum viscosity_law law, const struct flow_problem *shared, const real *state,
-                   struct cell_spacing spacing, int count, real *rates) {
-    struct flow_problem problem = {.gas = shared->gas, .mixing = shared->mixing};
+HOT void rate_loop(enum viscosity_law law, bool is_auto, const struct flow_problem *shared,
+                   const real *state, struct cell_spacing spacing, int count, real *values) {
+    struct flow_problem problem = {.gas = shared->gas,
+                                   .mixing = shared->mixing,
+                                   .rule = shared->rule,
+                                   .per_summed_rate = shared->per_summed_rate,
+                                   .dimensions = shared->dimensions};
     int64_t size = shared->layout.size;
     SIMD_LOOP
     for (int i = 0; i < count; i++) {
         struct conserved cell = load_state(state, size, i);
         struct primitive q = to_primitive(&problem.gas, &cell);
-        real rate = step_rate(&problem, &q, viscosity_by(law, &problem.gas, q.rt), &spacing);
-        rate = is_valid_cell(&q, rate) ? rate : (real)INFINITY;
-        rates[i] = rate;
+        real mu = viscosity_by(law, &problem.gas, q.rt);
+        real rate = step_rate_by(is_auto, &problem, &q, mu, &spacing, false);
+        values[i] = is_valid_cell(&q, rate) ? rate : (real)INFINITY;
     }
+}
+
+HOT void rate_row(bool is_auto, const struct flow_problem *problem, const real *state,
+                  struct cell_spacing spacing, int count, real *values) {
+    if (problem->gas.law == VISCOSITY_POWER)
+        rate_loop(VISCOSITY_POWER, is_auto, problem, state, spacing, count, values);
+    else if (problem->gas.law == VISCOSITY_SUTHERLAND)
+        rate_loop(VISCOSITY_SUTHERLAND, is_auto, problem, state, spacing, count, values);
+    else
+        rate_loop(VISCOSITY_CONSTANT, is_auto, problem, state, spacing, count, values);
 }
 
 HOT void sensor_loop(int dimensions, const struct flow_problem *shared, struct window window,
@@ -37,6 +51,27 @@ struct cell_run {
     int64_t k;
 };
 
+HOT void flag_run(const struct cell_run *run, struct cell_spacing spacing, uint8_t *flags,
+                  real *values, struct survey *total) {
+    const struct flow_problem *problem = &run->job->problem;
+    int count = run->count, padded = whole_vectors(count);
+    struct window window = ring_window(run->work, run->i, run->j, run->k);
+    if (problem->dimensions == 3)
+        sensor_loop(3, problem, window, spacing, padded, values);
+    else if (problem->dimensions == 2)
+        sensor_loop(2, problem, window, spacing, padded, values);
+    else
+        sensor_loop(1, problem, window, spacing, padded, values);
+    SIMD_LOOP
+    for (int cell = 0; cell < count; cell++)
+        flags[cell] = (uint8_t)(int)values[cell];
+    if (problem->stray_weight == 0 || !memchr(flags, 1, (size_t)count))
+        return;
+    for (window.cell = 0; window.cell < count; window.cell++)
+        if (flags[window.cell])
+            survey_flagged_cell(problem, problem->dimensions, &window, &spacing, total);
+}
+
 HOT void survey_run(const struct cell_run *run, struct survey *total) {
     const struct survey_job *job = run->job;
     const struct flow_problem *problem = &job->problem;
@@ -46,12 +81,12 @@ HOT void survey_run(const struct cell_run *run, struct survey *total) {
     int count = run->count, padded = whole_vectors(count);
     real *values = run->work->rate.of[0];
 
-    if (problem->gas.law == VISCOSITY_POWER)
-        rate_loop(VISCOSITY_POWER, problem, job->state + index, spacing, padded, values);
-    else if (problem->gas.law == VISCOSITY_SUTHERLAND)
-        rate_loop(VISCOSITY_SUTHERLAND, problem, job->state + index, spacing, padded, values);
+    if (job->flags)
+        flag_run(run, spacing, job->flags + index, values, total);
+    if (problem->has_auto_step)
+        rate_row(true, problem, job->state + index, spacing, padded, values);
     else
-        rate_loop(VISCOSITY_CONSTANT, problem, job->state + index, spacing, padded, values);
+        rate_row(false, problem, job->state + index, spacing, padded, values);
     for (int cell = 0; cell < count; cell++) {
         if (__builtin_expect(values[cell] <= total->rate, 1))
             continue;
@@ -62,20 +97,6 @@ HOT void survey_run(const struct cell_run *run, struct survey *total) {
             found.bad_cell = global_index(&problem->layout, i + cell, j, run->k);
         merge_surveys(total, &found);
     }
-    if (!job->flags)
-        return;
-
-    struct window window = ring_window(run->work, run->i, run->j, run->k);
-    if (problem->dimensions == 3)
-        sensor_loop(3, problem, window, spacing, padded, values);
-    else if (problem->dimensions == 2)
-        sensor_loop(2, problem, window, spacing, padded, values);
-    else
-        sensor_loop(1, problem, window, spacing, padded, values);
-    uint8_t *flags = job->flags + index;
-    SIMD_LOOP
-    for (int cell = 0; cell < count; cell++)
-        flags[cell] = (uint8_t)(int)values[cell];
 }
 
 ISA_VARIANTS(survey_run_fast, (const struct cell_run *run, struct survey *total), survey_run,

@@ -4,6 +4,7 @@
 #include "case/sample.h"
 #include "kernels/advection.h"
 #include "models/limit.h"
+#include "physics/step_rule.h"
 
 _Static_assert((int)ADVECTION_MAX_STAGES == (int)MAX_RK_STAGES, "a sweep holds every stage");
 
@@ -60,6 +61,15 @@ static void limit_step(const struct sim_case *sim, const struct box *box, const 
         if (rate > 0)
             lower_limit(limit, 1 / rate, causes[field], box, fastest);
     }
+}
+
+/* The rate is shared between the speed and the mixing, and the worst is either alone. */
+static double auto_cfl(const struct sim_case *sim) {
+    const struct time_settings *time = &sim->time;
+    struct step_rule rule = step_rule_of(stability_of(time->stages, time->rk_a, time->rk_b));
+    real decay = sim->scheme.mixing > 0 ? REAL(PEAK_MIXING / 8) : 0;
+    return 1 / (double)larger(rate_of_modes(&rule, 0, REAL(PEAK_WAVENUMBER)),
+                              rate_of_modes(&rule, decay, 0));
 }
 
 /* A sweep takes all stages at once. */
@@ -239,6 +249,7 @@ const struct model_ops PER_PRECISION(advection_model) = {
     .suspects = {2, {FIELD_U, FIELD_W}},
     .history_columns = history_columns,
     .limit_step = limit_step,
+    .auto_cfl = auto_cfl,
     .reach = reach,
     .reserve = reserve,
     .prepare = prepare,

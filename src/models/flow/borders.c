@@ -29,7 +29,6 @@ static int ghost_turn(const struct boundary ends[2]) {
 
 /* Beyond a neighbour's cells this repeats what that rank does, which gives the same bits. */
 static void apply_boundaries(struct flow *flow, struct ghost_job job) {
-    const struct flow_kernels *kernels = flow->kernels;
     struct box filled = flow_own_and_neighbours(flow);
     job.problem = flow->problem;
     job.known = filled;
@@ -41,16 +40,12 @@ static void apply_boundaries(struct flow *flow, struct ghost_job job) {
             struct box layers = filled;
             layers.start[axis] = -filled.start[axis];
             layers.count[axis] = whole - filled.count[axis];
-            job.axis = axis;
-            if (job.flags)
-                kernels->fill_flag_ghost(flow->model.device, &job, &layers);
-            else if (job.problem.boundary[axis][0].type == BOUNDARY_PERIODIC)
-                kernels->wrap_state_ghosts(flow->model.device, &job, &layers);
-            else
-                kernels->fill_state_ghost(flow->model.device, &job, &layers);
+            job.passes[job.pass_count++] = (struct ghost_pass){axis, layers};
             filled.start[axis] = -GHOSTS;
             filled.count[axis] = whole;
         }
+    if (job.pass_count > 0)
+        flow->kernels->fill_ghosts(flow->model.device, &job);
 }
 
 void flow_fill_ghosts(struct flow *flow, real *state, struct instant instant) {

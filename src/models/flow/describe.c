@@ -119,11 +119,27 @@ struct quadrature_rule flow_quadrature_rule(const struct sim_case *sim) {
     return rule;
 }
 
+/* A front, however faint, flags a few layers across the grid. Strays are a sixteenth of one. */
+static int64_t stray_weight(const struct grid *grid) {
+    double layer = pow((double)grid_cells(grid), 1 - 1.0 / grid_dimensions(grid));
+    return (int64_t)ceil(FRONT_WEIGHT / fmax(1, layer / 16));
+}
+
+/* Upwinded cells keep the default Courant number, which keeps shocks clean and pressures positive.
+ * A scheme that bears less diffusion than Williamson's gets a shorter step in proportion. */
+void flow_describe_auto_step(const struct sim_case *sim, struct flow_problem *problem) {
+    struct stability polygon = stability_of(sim->time.stages, sim->time.rk_a, sim->time.rk_b);
+    problem->has_auto_step = problem->flux == FLUX_CENTRAL || problem->flux == FLUX_HYBRID;
+    problem->rule = step_rule_of(polygon);
+    problem->per_summed_rate = (real)(1 / (DEFAULT_CFL * fmin(1, polygon.decay / 2.5)));
+}
+
 struct flow_problem flow_describe(const struct sim_case *sim, const struct block *block) {
     struct flow_problem problem = {.gas = describe_gas(sim),
                                    .flux = sim->scheme.flux,
                                    .mixing = (real)sim->scheme.mixing,
                                    .sensor_threshold = (real)sim->scheme.sensor_threshold,
+                                   .per_summed_rate = 1,
                                    .dimensions = block->dimensions,
                                    .layout = block_layout(block, &sim->grid, GHOSTS, sizeof(real))};
     for (int axis = 0; axis < 3; axis++) {
@@ -140,5 +156,9 @@ struct flow_problem flow_describe(const struct sim_case *sim, const struct block
         problem.solid_from[axis] =
             is_solid(&ends[1]) ? problem.layout.global_n[axis] - GHOSTS - offset : INT64_MAX;
     }
+    if (is_cfl_auto(sim))
+        flow_describe_auto_step(sim, &problem);
+    if (problem.flux == FLUX_HYBRID && (is_cfl_auto(sim) || sim->time.implicit != IMPLICIT_NONE))
+        problem.stray_weight = stray_weight(&sim->grid);
     return problem;
 }

@@ -46,6 +46,7 @@ static inline struct instant flow_instant(const struct flow *flow, double share)
 }
 
 #define flow_describe PER_PRECISION(flow_describe)
+#define flow_describe_auto_step PER_PRECISION(flow_describe_auto_step)
 #define flow_spacing PER_PRECISION(flow_spacing)
 #define flow_quadrature_rule PER_PRECISION(flow_quadrature_rule)
 #define flow_reserve PER_PRECISION(flow_reserve)
@@ -64,6 +65,7 @@ static inline struct instant flow_instant(const struct flow *flow, double share)
 
 /* describe.c: the case in the kernels' terms, without its tables and terms. */
 struct flow_problem flow_describe(const struct sim_case *sim, const struct block *block);
+void flow_describe_auto_step(const struct sim_case *sim, struct flow_problem *problem);
 /* Of the cell with this global index, from -1 on, along x, y or z. */
 struct spacing flow_spacing(const struct sim_case *sim, int grid_axis, int64_t index);
 struct quadrature_rule flow_quadrature_rule(const struct sim_case *sim);

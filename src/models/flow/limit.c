@@ -1,6 +1,7 @@
 /* The longest stable step of an initial state and what sets it, found on the host. */
 #include "models/limit.h"
 #include "models/flow/flow.h"
+#include "physics/flow/implicit/planes.h"
 
 struct limit_scan {
     const struct sim_case *sim;
@@ -30,9 +31,23 @@ static struct primitive primitive_of(const struct limit_scan *scan, int64_t inde
     return sampled_primitive(scan->block->grid_axis, scan->values, box_cells(scan->box), index);
 }
 
+/* At best: only the device knows which cells are upwinded, and how far a solve can be trusted. */
+static real rate_of(const struct limit_scan *scan, const struct flow_problem *problem, double cfl,
+                    int64_t index, const struct cell_spacing *spacing) {
+    struct primitive q = primitive_of(scan, index);
+    real mu = viscosity(&problem->gas, q.rt), rate = step_rate(problem, &q, mu, spacing, false);
+    if (scan->sim->time.implicit == IMPLICIT_NONE)
+        return rate;
+    int axis = scan->block->frame_axis[2];
+    real sound = sound_speed(&problem->gas, &q) * spacing->along[axis].inverse_width;
+    return smaller(rate, larger(rate_across_z(problem, axis, &q, mu, *spacing),
+                                rate_of_trust(cfl, sound / REAL(LARGEST_SOUND_COURANT))));
+}
+
 static struct fastest find_fastest(const struct limit_scan *scan) {
     /* A run is cells that share their spacing. */
     int64_t run = scan->problem->is_stretched[0] ? 1 : scan->box->count[0];
+    double cfl = is_cfl_auto(scan->sim) ? 1 : scan->sim->time.cfl;
     struct fastest fastest = {0, 0};
 #pragma omp parallel
     {
@@ -41,9 +56,7 @@ static struct fastest find_fastest(const struct limit_scan *scan) {
         for (int64_t first = 0; first < box_cells(scan->box); first += run) {
             struct cell_spacing spacing = spacing_of(scan, first);
             for (int64_t index = first; index < first + run; index++) {
-                struct primitive q = primitive_of(scan, index);
-                real mu = viscosity(&scan->problem->gas, q.rt);
-                real rate = step_rate(scan->problem, &q, mu, &spacing);
+                real rate = rate_of(scan, scan->problem, cfl, index, &spacing);
                 if (rate > best.rate)
                     best = (struct fastest){rate, index};
             }
@@ -63,6 +76,8 @@ static const char *main_cause(const struct limit_scan *scan, int64_t index) {
     static const char *const samples[3] = {"the fastest samples along x",
                                            "the fastest samples along y",
                                            "the fastest samples along z"};
+    if (scan->sim->time.implicit != IMPLICIT_NONE)
+        return "what the implicit step leaves";
     bool is_traced = scan->problem->flux == FLUX_CHARACTERISTIC;
     struct cell_spacing spacing = spacing_of(scan, index);
     struct primitive q = primitive_of(scan, index);
@@ -89,6 +104,11 @@ void flow_limit_step(const struct sim_case *sim, const struct box *box, const do
     struct box frame_box = block_to_frame(&block, box);
     struct limit_scan scan = {sim, &block, &problem, &frame_box, values};
     struct fastest fastest = find_fastest(&scan);
-    lower_limit(limit, 1 / (double)fastest.rate, main_cause(&scan, fastest.index), box,
-                fastest.index);
+    double dt = 1 / (double)fastest.rate;
+    if (!(dt < limit->dt))
+        return;
+    lower_limit(limit, dt, main_cause(&scan, fastest.index), box, fastest.index);
+    struct cell_spacing spacing = spacing_of(&scan, fastest.index);
+    flow_describe_auto_step(sim, &problem);
+    limit->auto_dt = 1 / (double)rate_of(&scan, &problem, 1, fastest.index, &spacing);
 }

@@ -19,9 +19,15 @@ static void history_columns(const struct sim_case *sim, struct name_list *column
             columns->names[columns->count++] = names[column];
 }
 
+/* The cells' rates then have their margins in them. */
+static double auto_cfl(const struct sim_case *sim) {
+    (void)sim;
+    return 1;
+}
+
 static int64_t reach(const struct sim_case *sim, int axis) {
-    (void)sim, (void)axis;
-    return GHOSTS;
+    /* A solve needs whole columns. */
+    return axis == 2 && sim->time.implicit == IMPLICIT_Z ? sim->grid.n[2] : GHOSTS;
 }
 
 static void set_initial(struct model *model, const struct box *box, const double *values) {
@@ -152,6 +158,7 @@ const struct model_ops PER_PRECISION(flow_model) = {
     .suspects = {5, {FIELD_RHO, FIELD_U, FIELD_V, FIELD_W, FIELD_P}},
     .history_columns = history_columns,
     .limit_step = flow_limit_step,
+    .auto_cfl = auto_cfl,
     .reach = reach,
     .reserve = flow_reserve,
     .prepare = flow_prepare,

@@ -7,8 +7,10 @@ DEFINE_MERGE(merge_rank_surveys, merge_surveys)
 static void mark_faces(struct flow *flow) {
     const struct layout *layout = &flow->problem.layout;
     enum { WORD = sizeof(uint64_t) };
-    struct upwind_faces_job job = {
-        (const uint64_t *)flow->flags, (uint64_t *)flow->upwind_faces, {1, 0, 0}};
+    struct upwind_faces_job job = {(const uint64_t *)flow->flags,
+                                   (uint64_t *)flow->upwind_faces,
+                                   flow->problem.stray_weight > 0 ? &flow->control->survey : NULL,
+                                   {1, 0, 0}};
     for (int axis = 1; axis < 3; axis++)
         job.stride[axis] = layout->ghosts[axis] ? layout->stride[axis] / WORD : 0;
     /* Each row, from the cell before the first, whose high faces are the block's low ones. */
@@ -28,8 +30,8 @@ static void survey_state(struct flow *flow, const real *state) {
                              flow->sums_flow_rate,  flow->model.block.frame_axis[0],
                              &flow->control->survey};
     flow->kernels->survey(flow->model.device, &job);
-    RUN_TERMS(flow, step_limit, state);
     totals_merge(&flow->model, &TOTAL(job.result, merge_rank_surveys), 1);
+    RUN_TERMS(flow, step_limit, state);
     if (flow->flags) {
         flow_fill_flag_ghosts(flow);
         mark_faces(flow);

@@ -16,16 +16,16 @@ struct term {
     void (*reserve)(struct flow *flow, void *own);
     /* Fills its tables, once they are allocated. */
     void (*prepare)(struct flow *flow, void *own);
-    /* After each survey: may raise the survey's rate, which shortens the next step. */
+    /* After each survey: may change the survey's rate, and so the next step, alike on all ranks. */
     void (*step_limit)(struct flow *flow, void *own, const real *state);
     /* After each plan, which it may add to. A step is planned again when a batch begins. */
     void (*before_step)(struct flow *flow, void *own);
-    void (*before_stage)(struct flow *flow, void *own, const struct stage_job *job);
-    /* May change the block's own cells of the next state and increment. */
+    void (*before_stage)(struct flow *flow, void *own, struct stage_job *job);
+    /* May change the block's own cells of the next state, and of the increment if it is stored. */
     void (*after_stage)(struct flow *flow, void *own, const struct stage_job *job);
 };
 
-enum { MAX_TERMS = 16, TERM_BYTES = 1024 };
+enum { MAX_TERMS = 16, TERM_BYTES = 2048 };
 
 /* Those that a case uses, in the order of the table. */
 struct active_terms {

@@ -3,6 +3,7 @@
 #include "case/sample.h"
 #include "kernels/wave.h"
 #include "models/limit.h"
+#include "physics/step_rule.h"
 
 struct wave {
     struct model model;
@@ -46,6 +47,12 @@ static void limit_step(const struct sim_case *sim, const struct box *box, const 
         lower_limit(limit, crossing(&sim->grid) / speeds[fastest], "the wave speed", &piece,
                     fastest);
     }
+}
+
+/* The leapfrog step is stable below 1. */
+static double auto_cfl(const struct sim_case *sim) {
+    (void)sim;
+    return WAVE_MARGIN;
 }
 
 /* A pass along a line needs a ghost for each of its steps, and the kernels read at least a few.
@@ -218,6 +225,7 @@ const struct model_ops PER_PRECISION(wave_model) = {
     .suspects = {1, {FIELD_U}},
     .history_columns = history_columns,
     .limit_step = limit_step,
+    .auto_cfl = auto_cfl,
     .reach = reach,
     .reserve = reserve,
     .prepare = prepare,

@@ -34,7 +34,7 @@ PHYSICS void plan_step(const struct control_job *job) {
 PHYSICS void report_survey(const struct control_job *job) {
     struct clock *clock = job->clock;
     double factor = job->starts_gently ? start_up_factor(clock->now.step) : 1;
-    clock->stable_dt = factor / (double)job->control->survey.rate;
+    clock->stable_dt = factor / (double)surveyed_rate(&job->control->survey);
     clock->bad_cell = job->control->survey.bad_cell;
 }
 

@@ -4,6 +4,7 @@
 
 #include "physics/flow/gas.h"
 #include "physics/layout.h"
+#include "physics/step_rule.h"
 
 /* The cells on each side of a face that its flux reads, and the layers of ghost cells, which must
  * cover every stencil. Arrays, rings, windows and lines all take their size from the latter. */
@@ -36,11 +37,19 @@ struct body_force {
     real per_mass[3], per_volume[3];
 };
 
+#define FRONT_WEIGHT (INT64_C(1) << 24)
+
 struct flow_problem {
     struct gas gas;
     enum flux_scheme flux;
     real mixing, sensor_threshold;
     struct body_force force; /* the steady part */
+
+    bool has_auto_step; /* for cells that are not upwinded */
+    struct step_rule rule;
+    int64_t stray_weight; /* of a faint flag, against FRONT_WEIGHT; 0 where flags cannot shorten the
+                             step */
+    real per_summed_rate; /* 1, or under "auto" one over the Courant number of upwinded cells */
 
     int dimensions;
     struct layout layout;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "physics/flow/gradient.h"
+#include "physics/flow/survey.h"
 #include "physics/flow/window.h"
 
 enum { SENSOR_REACH = 2, SENSOR_CELLS = 2 * SENSOR_REACH + 1 };
@@ -50,18 +51,50 @@ PHYSICS real vortex_weight(const struct window *window, const struct cell_spacin
                                  square(REAL(0.003) * sound * inverse_longest_side));
 }
 
-PHYSICS bool is_flagged(const struct flow_problem *problem, int dimensions,
-                        const struct window *window, const struct cell_spacing *spacing) {
+/* Along any axis, by `excess` more than the case's threshold. */
+PHYSICS bool is_rough_by(const struct flow_problem *problem, int dimensions,
+                         const struct window *window, real excess) {
     struct primitive centre = cell_along(window, 0, 0);
     real sound = sound_speed(&problem->gas, &centre);
-    real threshold = problem->sensor_threshold +
-                     REAL(0.1) * square(vortex_weight(window, spacing, dimensions, sound));
-    bool flagged = false;
+    bool rough = false;
     UNROLL
     for (int axis = 0; axis < 3; axis++)
         if (is_active(dimensions, axis))
-            flagged |= is_rough(window, axis, sound, threshold);
-    return flagged;
+            rough |= is_rough(window, axis, sound, problem->sensor_threshold + excess);
+    return rough;
+}
+
+/* What a vortex may be rougher than the threshold. */
+PHYSICS real vortex_allowance(const struct flow_problem *problem, int dimensions,
+                              const struct window *window, const struct cell_spacing *spacing) {
+    struct primitive centre = cell_along(window, 0, 0);
+    real sound = sound_speed(&problem->gas, &centre);
+    return REAL(0.1) * square(vortex_weight(window, spacing, dimensions, sound));
+}
+
+PHYSICS bool is_flagged(const struct flow_problem *problem, int dimensions,
+                        const struct window *window, const struct cell_spacing *spacing) {
+    return is_rough_by(problem, dimensions, window,
+                       vortex_allowance(problem, dimensions, window, spacing));
+}
+
+#define FRONT_ROUGHNESS REAL(0.01) /* as at a jump of 5% */
+
+/* A flagged cell in a shock or a contact, rather than one that turbulence has just pushed over. */
+PHYSICS bool is_in_front(const struct flow_problem *problem, int dimensions,
+                         const struct window *window, const struct cell_spacing *spacing) {
+    return is_rough_by(problem, dimensions, window,
+                       vortex_allowance(problem, dimensions, window, spacing) + FRONT_ROUGHNESS);
+}
+
+PHYSICS void survey_flagged_cell(const struct flow_problem *problem, int dimensions,
+                                 const struct window *window, const struct cell_spacing *spacing,
+                                 struct survey *total) {
+    struct primitive q = cell_along(window, 0, 0);
+    real rate = step_rate(problem, &q, viscosity(&problem->gas, q.rt), spacing, true);
+    total->upwind_rate = larger(total->upwind_rate, rate);
+    total->flag_weight +=
+        is_in_front(problem, dimensions, window, spacing) ? FRONT_WEIGHT : problem->stray_weight;
 }
 
 /* From a byte for each cell, 1 if it is flagged, to a byte whose bit `axis` is set if any of the
@@ -70,7 +103,8 @@ PHYSICS bool is_flagged(const struct flow_problem *problem, int dimensions,
 struct upwind_faces_job {
     const uint64_t *flags;
     uint64_t *faces;
-    int64_t stride[3]; /* in words; 0 along an inactive axis */
+    const struct survey *survey; /* whose flags may be strays; NULL if all flags count */
+    int64_t stride[3];           /* in words; 0 along an inactive axis */
 };
 
 /* The word that begins `away` cells further along the row. */
@@ -84,7 +118,9 @@ PHYSICS void mark_upwind_faces(const struct upwind_faces_job *job, int64_t word,
                                int64_t k) {
     word += j * job->stride[1] + k * job->stride[2];
     const uint64_t *flags = job->flags + word;
-    uint64_t faces = 0;
+    uint64_t faces = job->faces[word] = 0;
+    if (job->survey && has_only_strays(job->survey))
+        return;
     UNROLL
     for (int away = 1 - FLUX_REACH; away <= FLUX_REACH; away++) {
         faces |= flags_along_row(flags, away);

@@ -13,21 +13,29 @@ struct step_plan {
     bool running;
 };
 
-/* `next_state` may be `increment`, and `next_increment` may be `increment`; neither is `state`. */
+/* A stage recalls the last one's increment from `memory`: either stored there, or as the difference
+ * of two states. `next_state` and `next_memory` may be `memory`; neither is `state`. */
 struct stage_job {
     struct flow_problem problem;
     struct quadrature_rule rule;
     void *workspace;
     struct box cells; /* the part of the block to advance; start[0] is even */
     const struct step_plan *plan;
-    real a, b;
+    int stage;
+    struct rk_factors factors;
+    const bool *takes_others; /* optional, on the device: if true, `other_factors` count */
+    struct rk_factors other_factors;
     struct instant instant, next_instant; /* of `state` and `next_state` */
     const real *state;
-    const real *increment; /* NULL in the first stage */
+    const real *memory; /* NULL in the first stage */
     real *next_state;
-    real *next_increment;        /* NULL in the last stage */
+    real *next_memory;           /* NULL unless it is stored */
     const uint8_t *upwind_faces; /* see sensor.h; NULL unless the flux is hybrid */
 };
+
+PHYSICS struct rk_factors factors_in_force(const struct stage_job *job) {
+    return job->takes_others && *job->takes_others ? job->other_factors : job->factors;
+}
 
 PHYSICS real flux_balance(const struct spacing *spacing, real low, real high) {
     return (low - high) * spacing->inverse_width;

@@ -2,43 +2,19 @@
 #pragma once
 
 #include "physics/flow/stage.h"
-
-/* The parts of 1/dt at a CFL number of 1, along one axis. */
-struct axis_rates {
-    real sound_and_flow, diffusion, mixing;
-};
-
-PHYSICS struct axis_rates rates_along(const struct flow_problem *problem, const struct primitive *q,
-                                      real mu, const struct cell_spacing *spacing, int axis) {
-    real inverse_width = spacing->along[axis].inverse_width;
-    /* A hot wall heats the gas beside it with its own viscosity. */
-    mu = larger(mu, problem->gas.wall_mu);
-    struct axis_rates rates = {
-        (magnitude(q->velocity[axis]) + root(problem->gas.signal_per_rt * q->rt)) * inverse_width,
-        problem->gas.diffusivity * mu * reciprocal(q->rho) * square(inverse_width),
-        inverse_width > 0 ? 8 * problem->mixing : 0};
-    return rates;
-}
-
-PHYSICS real step_rate(const struct flow_problem *problem, const struct primitive *q, real mu,
-                       const struct cell_spacing *spacing) {
-    real sum = 0;
-    UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        struct axis_rates rates = rates_along(problem, q, mu, spacing, axis);
-        sum += rates.sound_and_flow + rates.diffusion + rates.mixing;
-    }
-    return sum;
-}
+#include "physics/flow/step_rate.h"
 
 struct survey {
     double mass, momentum; /* volume means; the momentum along x. Only if the job asks */
     int64_t bad_cell;
     real rate; /* the largest */
+    /* Of the flagged cells, if the problem has a `stray_weight`. */
+    real upwind_rate;
+    int64_t flag_weight;
 };
 
 PHYSICS struct survey empty_survey(void) {
-    struct survey survey = {0, 0, NO_BAD_CELL, 0};
+    struct survey survey = {0, 0, NO_BAD_CELL, 0, 0, 0};
     return survey;
 }
 
@@ -47,6 +23,17 @@ PHYSICS void merge_surveys(struct survey *total, const struct survey *other) {
     total->momentum += other->momentum;
     total->bad_cell = other->bad_cell < total->bad_cell ? other->bad_cell : total->bad_cell;
     total->rate = larger(total->rate, other->rate);
+    total->upwind_rate = larger(total->upwind_rate, other->upwind_rate);
+    total->flag_weight += other->flag_weight;
+}
+
+/* A few faint flags would cost the whole grid its long step, so they are not upwinded. */
+PHYSICS bool has_only_strays(const struct survey *survey) {
+    return survey->flag_weight < FRONT_WEIGHT;
+}
+
+PHYSICS real surveyed_rate(const struct survey *survey) {
+    return has_only_strays(survey) ? survey->rate : larger(survey->rate, survey->upwind_rate);
 }
 
 struct survey_job {
@@ -74,7 +61,7 @@ PHYSICS void survey_primitive(const struct survey_job *job, const struct primiti
                               const struct cell_spacing *spacing, int64_t i, int64_t j, int64_t k,
                               struct survey *total) {
     const struct flow_problem *problem = &job->problem;
-    real rate = step_rate(problem, q, viscosity(&problem->gas, q->rt), spacing);
+    real rate = step_rate(problem, q, viscosity(&problem->gas, q->rt), spacing, false);
     total->rate = larger(total->rate, rate);
     if (!is_valid_cell(q, rate)) {
         int64_t cell = global_index(&problem->layout, i, j, k);

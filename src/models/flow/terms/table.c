@@ -1,10 +1,12 @@
 /* The table of terms. */
 #include "models/flow/term.h"
 
-extern const struct term PER_PRECISION(steady_force_term), PER_PRECISION(flow_rate_term);
+extern const struct term PER_PRECISION(steady_force_term), PER_PRECISION(flow_rate_term),
+    PER_PRECISION(implicit_z_term);
 
 const struct term *const PER_PRECISION(flow_terms)[] = {
     &PER_PRECISION(steady_force_term),
     &PER_PRECISION(flow_rate_term),
+    &PER_PRECISION(implicit_z_term), /* last, so that it solves for all that the others add */
     NULL,
 };

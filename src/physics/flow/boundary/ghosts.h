@@ -5,10 +5,18 @@
 #include "physics/flow/problem.h"
 
 /* Its box counts 2 GHOSTS layers along `axis`: the low ones, then the high ones. */
+struct ghost_pass {
+    int axis;
+    struct box layers;
+};
+
+/* For the state, or else for the flags. */
 struct ghost_job {
     struct flow_problem problem;
     struct instant instant; /* of the state; nothing is filled once its clock has stopped */
-    int axis;
+    int pass_count;
+    struct ghost_pass passes[3]; /* periodic axes come last */
+    int axis;                    /* of the present pass */
     struct box known; /* the block's cells and its neighbours', which an inflow's table covers */
     real *state;
     uint8_t *flags;
@@ -39,10 +47,8 @@ PHYSICS struct ghost_place place_ghost(const struct ghost_job *job, int64_t i, i
     return place;
 }
 
-PHYSICS void fill_flag_ghost(const struct ghost_job *job, int64_t i, int64_t j, int64_t k) {
-    struct ghost_place place = place_ghost(job, i, j, k);
-    if (job->instant.clock->running)
-        job->flags[place.ghost] = job->flags[place.source];
+PHYSICS bool is_periodic(const struct ghost_job *job, int axis) {
+    return job->problem.boundary[axis][0].type == BOUNDARY_PERIODIC;
 }
 
 /* Turns the normal velocity round, or at a wall the whole velocity relative to the wall's. */
@@ -116,10 +122,8 @@ PHYSICS struct conserved inflow_state(const struct ghost_job *job, const struct 
     return load_state(boundary->inflow, face.count[0] * face.count[1] * face.count[2], index);
 }
 
-PHYSICS void fill_state_ghost(const struct ghost_job *job, int64_t i, int64_t j, int64_t k) {
+PHYSICS struct conserved ghost_state(const struct ghost_job *job, int64_t i, int64_t j, int64_t k) {
     const struct flow_problem *problem = &job->problem;
-    if (!job->instant.clock->running)
-        return;
     struct ghost_place place = place_ghost(job, i, j, k);
     const struct boundary *boundary = &problem->boundary[job->axis][place.side];
     struct conserved cell = boundary->type == BOUNDARY_INFLOW
@@ -133,5 +137,21 @@ PHYSICS void fill_state_ghost(const struct ghost_job *job, int64_t i, int64_t j,
         if (boundary->p > 0)
             impose_pressure(&problem->gas, job->axis, boundary->p / p, &cell);
     }
-    store_state(job->state, problem->layout.size, place.ghost, &cell);
+    return cell;
+}
+
+/* Writes to `index` what the ghost at (i, j, k) of the present pass holds. */
+PHYSICS void copy_ghost(const struct ghost_job *job, int64_t i, int64_t j, int64_t k,
+                        int64_t index) {
+    if (job->flags) {
+        job->flags[index] = job->flags[place_ghost(job, i, j, k).source];
+        return;
+    }
+    struct conserved cell = ghost_state(job, i, j, k);
+    store_state(job->state, job->problem.layout.size, index, &cell);
+}
+
+PHYSICS void fill_ghost(const struct ghost_job *job, int64_t i, int64_t j, int64_t k) {
+    if (job->instant.clock->running)
+        copy_ghost(job, i, j, k, place_ghost(job, i, j, k).ghost);
 }

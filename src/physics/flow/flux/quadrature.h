@@ -20,7 +20,7 @@ PHYSICS void add_split_flux(const struct gas *gas, const struct quadrature_rule 
     real slow = rule->rounding * sigma;
     real curvature = REAL(0.5) * rule->inverse_rounding * inverse_sigma;
     real moment[3] = {0};
-    UNROLL
+    UNROLL_NODES
     for (int i = 0; i < MAX_QUADRATURE_POINTS; i++) {
         if (i == points)
             break;
