@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/round_up.h"
+
 bool gpu_check(struct device *device, cudaError_t status, const char *call, const char *file,
                int line) {
     if (status != cudaSuccess)
@@ -30,13 +32,24 @@ static void release(struct device *device, void *memory) {
     CUDA_CHECK(device, cudaFree(memory));
 }
 
+static void wait_for_work(struct device *device) {
+    CUDA_CHECK(device, cudaStreamSynchronize(as_gpu(device)->stream));
+}
+
+// Huge pages that all threads have touched are pinned seven times as fast as by cudaMallocHost.
 static void *allocate_host(struct device *device, size_t bytes) {
-    void *memory = nullptr;
-    return CUDA_CHECK(device, cudaMallocHost(&memory, bytes)) ? memory : nullptr;
+    bytes = (size_t)round_up((int64_t)bytes, HUGE_PAGE); // no two arrays may share a page
+    void *memory = host_allocate_zeroed(device, bytes);
+    if (memory && CUDA_CHECK(device, cudaHostRegister(memory, bytes, cudaHostRegisterDefault)))
+        return memory;
+    free(memory);
+    return nullptr;
 }
 
 static void release_host(struct device *device, void *memory) {
-    CUDA_CHECK(device, cudaFreeHost(memory));
+    wait_for_work(device);
+    CUDA_CHECK(device, cudaHostUnregister(memory));
+    free(memory);
 }
 
 template <cudaStream_t gpu::*stream>
@@ -80,10 +93,6 @@ static void forget(struct device *device, routine *work) {
     if (work->recording)
         CUDA_CHECK(device, cudaGraphExecDestroy(static_cast<cudaGraphExec_t>(work->recording)));
     work->recording = nullptr;
-}
-
-static void wait_for_work(struct device *device) {
-    CUDA_CHECK(device, cudaStreamSynchronize(as_gpu(device)->stream));
 }
 
 static void branch(struct device *device) {

@@ -5,11 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "cpu/isa.h"
-
-enum { ALIGNMENT = 128, HUGE_PAGE = 2 << 20 };
 
 static enum cpu_isa chosen_isa;
 
@@ -38,40 +35,6 @@ static size_t free_bytes(struct device *device) {
     return host_free_bytes(1);
 }
 
-static void *allocate_host(struct device *device, size_t bytes) {
-    void *memory = NULL;
-    if (posix_memalign(&memory, bytes >= HUGE_PAGE ? HUGE_PAGE : ALIGNMENT, bytes) != 0) {
-        error_record(&device->error, EXIT_DEVICE, "out of host memory: cannot allocate %.3g GB",
-                     (double)bytes * 1e-9);
-        return NULL;
-    }
-#ifdef MADV_HUGEPAGE
-    if (bytes >= HUGE_PAGE)
-        madvise(memory, bytes, MADV_HUGEPAGE); /* only a hint */
-#endif
-    return memory;
-}
-
-/* Copies, or zeroes where `from` is NULL, on all threads. That also spreads new pages over the
- * memory of every socket. */
-static void fill(char *to, const char *from, size_t bytes) {
-#pragma omp parallel for schedule(static) if (bytes > HUGE_PAGE)
-    for (size_t start = 0; start < bytes; start += HUGE_PAGE) {
-        size_t count = bytes - start < HUGE_PAGE ? bytes - start : HUGE_PAGE;
-        if (from)
-            memcpy(to + start, from + start, count);
-        else
-            memset(to + start, 0, count);
-    }
-}
-
-static void *allocate(struct device *device, size_t bytes) {
-    void *memory = allocate_host(device, bytes);
-    if (memory)
-        fill(memory, NULL, bytes);
-    return memory;
-}
-
 static void release(struct device *device, void *memory) {
     (void)device;
     free(memory);
@@ -81,7 +44,7 @@ static void copy(struct device *device, void *to, const void *from, size_t bytes
                  enum copy_direction direction) {
     (void)direction;
     if (!failed(&device->error))
-        fill(to, from, bytes);
+        host_fill(to, from, bytes);
 }
 
 static void repeat(struct device *device, struct routine *routine, int64_t times) {
@@ -105,9 +68,9 @@ static void close_device(struct device *device) {
 
 struct device *cpu_open(struct error *error) {
     static const struct device_ops ops = {.free_bytes = free_bytes,
-                                          .allocate = allocate,
+                                          .allocate = host_allocate_zeroed,
                                           .release = release,
-                                          .allocate_host = allocate_host,
+                                          .allocate_host = host_allocate,
                                           .release_host = release,
                                           .copy = copy,
                                           .repeat = repeat,

@@ -56,6 +56,14 @@ void device_close(struct device *device);
  * address-space limit of each. */
 size_t host_free_bytes(int processes);
 
+/* To be freed with free(). From HUGE_PAGE bytes on, it begins on such a page. NULL on failure. */
+enum { HUGE_PAGE = 2 << 20 };
+void *host_allocate(struct device *device, size_t bytes);
+void *host_allocate_zeroed(struct device *device, size_t bytes);
+/* Copies, or zeroes where `from` is NULL, on all threads. That also spreads new pages over the
+ * memory of every socket. */
+void host_fill(char *to, const char *from, size_t bytes);
+
 /* Every copy goes through here and is counted. Host memory must stay until device_wait. */
 void device_copy(struct device *device, void *to, const void *from, size_t bytes,
                  enum copy_direction direction);

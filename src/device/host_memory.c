@@ -1,7 +1,8 @@
-/* How much memory the host can give. Linux promises more than it has, so malloc cannot tell. */
+/* The host's memory. Linux promises more than it has, so malloc cannot tell how much is free. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include "device/device.h"
@@ -71,4 +72,37 @@ size_t host_free_bytes(int processes) {
         available =
             within(available, limit.rlim_cur, read_number("/proc/self/status", "VmSize:", 0));
     return available;
+}
+
+void *host_allocate(struct device *device, size_t bytes) {
+    enum { ALIGNMENT = 128 };
+    void *memory = NULL;
+    if (posix_memalign(&memory, bytes >= HUGE_PAGE ? HUGE_PAGE : ALIGNMENT, bytes) != 0) {
+        error_record(&device->error, EXIT_DEVICE, "out of host memory: cannot allocate %.3g GB",
+                     (double)bytes * 1e-9);
+        return NULL;
+    }
+#ifdef MADV_HUGEPAGE
+    if (bytes >= HUGE_PAGE)
+        madvise(memory, bytes, MADV_HUGEPAGE); /* only a hint */
+#endif
+    return memory;
+}
+
+void host_fill(char *to, const char *from, size_t bytes) {
+#pragma omp parallel for schedule(static) if (bytes > HUGE_PAGE)
+    for (size_t start = 0; start < bytes; start += HUGE_PAGE) {
+        size_t count = bytes - start < HUGE_PAGE ? bytes - start : HUGE_PAGE;
+        if (from)
+            memcpy(to + start, from + start, count);
+        else
+            memset(to + start, 0, count);
+    }
+}
+
+void *host_allocate_zeroed(struct device *device, size_t bytes) {
+    void *memory = host_allocate(device, bytes);
+    if (memory)
+        host_fill(memory, NULL, bytes);
+    return memory;
 }
