@@ -57,6 +57,9 @@ struct model_ops {
     /* Fills its tables. A failure goes to the device's error. */
     void (*prepare)(struct model *model);
     void (*set_initial)(struct model *model, const struct box *box, const double *values);
+    /* Optional: the same straight from the formulas, and waits. `fastest` is the place in `box` of
+     * the cell that limits the step. False if a value is bad, or the case needs the host. */
+    bool (*evaluate_initial)(struct model *model, const struct box *box, int64_t *fastest);
     /* Optional: brings up to date what only a checkpoint needs. */
     void (*before_save)(struct model *model);
     /* Once the state is whole: sets the clock's `stable_dt` and `bad_cell`. */

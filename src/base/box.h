@@ -13,6 +13,14 @@ static inline int64_t box_cells(const struct box *box) {
     return box->count[0] * box->count[1] * box->count[2];
 }
 
+/* The one cell at this place in a dense array of `box`. */
+static inline struct box box_cell_at(const struct box *box, int64_t place) {
+    struct box cell = {{0, 0, 0}, {1, 1, 1}};
+    for (int axis = 0; axis < 3; place /= box->count[axis++])
+        cell.start[axis] = box->start[axis] + place % box->count[axis];
+    return cell;
+}
+
 /* The cells that are in both; it may be empty. */
 static inline struct box box_overlap(const struct box *a, const struct box *b) {
     struct box both;

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "backend/arrays.h"
-#include "base/splitmix.h"
 #include "bench/measure.h"
 #include "kernels/sort.h"
 #include "kernels/transpose.h"
+#include "physics/splitmix.h"
 
 enum { PIECE = 1 << 21 }; /* values that the host holds at a time */
 

@@ -44,7 +44,8 @@ bool cases_start(const struct sim_case *sim, struct device *device, struct monit
                  struct error *error) {
     return monitors_declare(run, sim, device->kind, false, error) &&
            model_allocate(run->model, device, error) &&
-           initial_state_upload(run->model, NULL, error) && monitors_start(run, NULL, error);
+           initial_state_load(run->model, NULL, &(struct step_limit){0}, error) &&
+           monitors_start(run, NULL, error);
 }
 
 bool cases_advance(const struct bench *bench, struct monitors *run, double stop_time,

@@ -1,6 +1,5 @@
 #include "case/field_checks.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,10 +8,7 @@
 #include "case/keys.h"
 #include "case/sample.h"
 #include "case/source.h"
-
-struct limits {
-    double smallest, largest, epsilon;
-};
+#include "physics/given_values.h"
 
 /* Values on a box, and where they came from. */
 struct sampled {
@@ -30,49 +26,22 @@ struct fault {
     int field;
 };
 
-enum { RHO, U, V, W, P };
 static const char *const gas_names[] = {"rho", "u", "v", "w", "p"};
-
-static struct limits limits_of(enum precision precision) {
-    if (precision == PRECISION_SINGLE)
-        return (struct limits){(double)FLT_MIN, (double)FLT_MAX, (double)FLT_EPSILON};
-    return (struct limits){DBL_MIN, DBL_MAX, DBL_EPSILON};
-}
-
-/* The solver holds the total energy, and gets the pressure by taking the kinetic part away. */
-static struct fault energy_fault(const double *q, const struct gas_settings *gas,
-                                 const struct limits *limits) {
-    double speed2 = q[U] * q[U] + q[V] * q[V] + q[W] * q[W], sound2 = gas->gamma * q[P] / q[RHO];
-    double internal = q[P] / (gas->gamma - 1), kinetic = q[RHO] * speed2 / 2;
-    double enthalpy = internal + kinetic + q[P], temperature = q[P] / (q[RHO] * gas->r);
-    double flux = enthalpy * sqrt(speed2 + sound2);
-    if (!(enthalpy <= limits->largest && speed2 + sound2 <= limits->largest &&
-          flux <= limits->largest))
-        return (struct fault){"the energy or its flux would overflow", P};
-    if (!(temperature >= limits->smallest && temperature <= limits->largest))
-        return (struct fault){"the temperature would be out of range", P};
-    if (internal < 4 * limits->epsilon * kinetic)
-        return (struct fault){"the pressure would be lost to round-off beside the kinetic energy",
-                              P};
-    return (struct fault){0};
-}
 
 static inline struct fault find_fault(const struct sampled *s, const struct limits *limits,
                                       int64_t cell) {
     double q[MAX_INITIAL_FIELDS] = {0};
     for (int field = 0; field < s->field_count; field++) {
         double value = q[field] = s->values[field * box_cells(s->box) + cell];
-        bool positive =
-            s->kind == POSITIVE || (s->kind == GAS_STATE && (field == RHO || field == P));
-        if (!isfinite(value))
-            return (struct fault){positive ? "it must be positive and finite" : "it must be finite",
-                                  field};
-        if (positive && value <= 0)
-            return (struct fault){"it must be positive", field};
-        if (fabs(value) > limits->largest || (positive && value < limits->smallest))
-            return (struct fault){"that is out of range", field};
+        bool positive = s->kind == POSITIVE ||
+                        (s->kind == GAS_STATE && (field == GIVEN_RHO || field == GIVEN_P));
+        const char *cause = value_fault(value, positive, limits);
+        if (cause)
+            return (struct fault){cause, field};
     }
-    return s->kind == GAS_STATE ? energy_fault(q, &s->sim->gas, limits) : (struct fault){0};
+    const struct gas_settings *gas = &s->sim->gas;
+    return (struct fault){s->kind == GAS_STATE ? energy_fault(q, gas->gamma, gas->r, limits) : NULL,
+                          GIVEN_P};
 }
 
 static bool refuse_cell(const struct sampled *s, int64_t cell, struct fault fault,
@@ -107,7 +76,7 @@ static bool refuse_cell(const struct sampled *s, int64_t cell, struct fault faul
 }
 
 static bool check_sampled(const struct sampled *s, struct error *error) {
-    const struct limits limits = limits_of(s->sim->precision);
+    const struct limits limits = limits_of(s->sim->precision == PRECISION_SINGLE);
     int64_t count = box_cells(s->box), first = count;
 #pragma omp parallel for reduction(min : first) if (count >= CELLS_WORTH_THREADS)
     for (int64_t cell = 0; cell < count; cell++)

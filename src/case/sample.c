@@ -1,5 +1,7 @@
 #include "case/sample.h"
 
+#include "physics/given_values.h"
+
 void sample_formula(const struct sim_case *sim, const struct formula *formula,
                     const struct box *box, double *values) {
     formula_evaluate(formula, &(struct formula_cells){&sim->grid, *box, -1, 0}, values);
@@ -9,29 +11,26 @@ int initial_field_count(const struct sim_case *sim) {
     return sim->model == MODEL_NAVIER_STOKES ? 5 : 2;
 }
 
-/* A temperature stands in the place of p if `gas` has rho, and else in that of rho. */
-static void replace_temperature(const struct sim_case *sim, const struct gas_formulas *gas,
-                                int64_t count, double *values) {
+static void replace_temperatures(const struct sim_case *sim, const struct gas_formulas *gas,
+                                 int64_t count, double *values) {
     if (!gas->temperature)
         return;
-    double *rho = values, *p = values + 4 * count, r = sim->gas.r;
 #pragma omp parallel for if (count >= CELLS_WORTH_THREADS)
-    for (int64_t i = 0; i < count; i++) {
-        if (gas->rho)
-            p[i] = rho[i] * r * p[i];
-        else
-            rho[i] = p[i] / (r * rho[i]);
-    }
+    for (int64_t i = 0; i < count; i++)
+        replace_temperature(gas->rho, sim->gas.r, &values[i], &values[GIVEN_P * count + i]);
+}
+
+const struct formula *gas_formula(const struct gas_formulas *gas, int field) {
+    const struct formula *formulas[] = {gas->rho, gas->u, gas->v, gas->w, gas->p};
+    return formulas[field] ? formulas[field] : gas->temperature;
 }
 
 static void sample_gas(const struct sim_case *sim, const struct gas_formulas *gas,
                        const struct formula_cells *cells, double *values) {
-    const struct formula *formulas[] = {gas->rho ? gas->rho : gas->temperature, gas->u, gas->v,
-                                        gas->w, gas->p ? gas->p : gas->temperature};
     int64_t count = box_cells(&cells->box);
     for (int field = 0; field < 5; field++)
-        formula_evaluate(formulas[field], cells, values + field * count);
-    replace_temperature(sim, gas, count, values);
+        formula_evaluate(gas_formula(gas, field), cells, values + field * count);
+    replace_temperatures(sim, gas, count, values);
 }
 
 void sample_initial(const struct sim_case *sim, const struct box *box, double *values) {
@@ -70,7 +69,7 @@ void sample_perturbation(const struct sim_case *sim, const struct box *box, doub
     add_formula(sim, gas->temperature, box, follower, scratch);
     for (int field = 0; field < 5; field++)
         add_formula(sim, formulas[field], box, values + field * count, scratch);
-    replace_temperature(sim, gas, count, values);
+    replace_temperatures(sim, gas, count, values);
 }
 
 void sample_inflow(const struct sim_case *sim, int axis, int side, const struct box *box,

@@ -11,6 +11,9 @@ void sample_formula(const struct sim_case *sim, const struct formula *formula,
 /* Flow has 5 initial fields (rho, u, v, w, p), advection 2 (u, w) and wave 2 (u, u_t). */
 int initial_field_count(const struct sim_case *sim);
 
+/* Of rho, u, v, w or p, with the temperature in the place of the one that is left out. */
+const struct formula *gas_formula(const struct gas_formulas *gas, int field);
+
 /* The initial fields, one after the other, each of box_cells(box) values. */
 void sample_initial(const struct sim_case *sim, const struct box *box, double *values);
 

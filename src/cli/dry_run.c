@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/statvfs.h>
 
+#include "case/field_checks.h"
 #include "cli/messages.h"
 #include "initial/state.h"
 #include "io/console.h"
@@ -30,7 +31,7 @@ static bool inspect_blocks(const struct model *model, struct initial_survey *sur
         }
         count += is_new;
     }
-    return initial_state_survey(model, blocks, count, NULL, survey, error);
+    return initial_state_survey(model, blocks, count, survey, error);
 }
 
 static double free_disk_bytes(const char *directory) {
@@ -97,7 +98,8 @@ static void describe(const struct monitors *on_cpu, const struct model *model,
     struct initial_survey survey;
     bool is_sampled = grid_cells(&sim->grid) > MOST_CELLS_TO_VISIT;
     if (is_sampled ? !inspect_blocks(model, &survey, error)
-                   : !initial_state_check(model, NULL, &survey, error))
+                   : !case_check_fields(sim, &model->block.box, error) ||
+                         !initial_state_survey(model, &model->block.box, 1, &survey, error))
         return;
     console_say("%s", case_resolved_text(sim));
     say_case(sim);

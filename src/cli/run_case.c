@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/stopwatch.h"
+#include "case/field_checks.h"
 #include "cli/devices.h"
 #include "cli/messages.h"
 #include "cli/progress.h"
@@ -64,13 +65,13 @@ static bool introduce(const struct run *run, struct error *error) {
 
 static bool start_afresh(struct run *run, struct error *error) {
     struct model *model = run->monitors.model;
-    struct initial_survey survey;
-    if (!initial_state_check(model, stop_check_set_up, &survey, error) || !introduce(run, error))
+    struct step_limit limit;
+    if (!case_check_fields(run->sim, &model->block.box, error) || !introduce(run, error) ||
+        !model_allocate(model, run->device, error) ||
+        !initial_state_load(model, stop_check_set_up, &limit, error))
         return false;
-    say_step(run->monitors.model, &survey.limit);
-    return model_allocate(model, run->device, error) &&
-           initial_state_upload(model, stop_check_set_up, error) &&
-           monitors_start(&run->monitors, NULL, error) && divergence_check(model, error) &&
+    say_step(model, &limit);
+    return monitors_start(&run->monitors, NULL, error) && divergence_check(model, error) &&
            claim_directory(run, error) && monitors_open(&run->monitors, NULL, error);
 }
 

@@ -66,10 +66,6 @@ static bool emit(struct parser *p, enum operation operation, int operands) {
     return EMIT(p, .operation = operation, .operands = operands);
 }
 
-static bool emit_call(struct parser *p, const struct function *f) {
-    return EMIT(p, .operation = OP_CALL, .operands = f->of_one ? 1 : 2, .function = f);
-}
-
 static void advance(struct parser *p, size_t length) {
     do
         p->at += length;
@@ -145,18 +141,18 @@ static bool parse_call(struct parser *p, const char *start, const char *name) {
         return REFUSE(p, start, "unknown function \"%.64s\"%s", name,
                       nearest_hint(p->arena, &nearest));
     }
-    bool is_noise = !f->of_one && !f->of_two;
+    bool is_noise = f->operation == OP_NOISE;
     if (is_noise && !p->scope->grid)
         return refuse_position(p, start, name);
 
     const char *opening = p->at;
-    int count = 0, wanted = f->of_two ? 2 : 1;
+    int count = 0, wanted = f->operands;
     advance(p, 1);
     for (bool more = *p->at != ')'; more; more = accept(p, ",")) {
         if (!parse_choice(p))
             return false;
         if (++count >= wanted && !is_noise)
-            emit_call(p, f);
+            emit(p, f->operation, wanted);
     }
     if (!parse_closing(p, opening))
         return false;
@@ -256,7 +252,7 @@ static bool parse_signed(struct parser *p) {
     if (!nested(p, parse_operand))
         return false;
     if (accept(p, "^") || accept(p, "**"))
-        return nested(p, parse_signed) && emit_call(p, find_function("pow"));
+        return nested(p, parse_signed) && emit(p, OP_pow, 2);
     return true;
 }
 

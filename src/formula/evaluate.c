@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/splitmix.h"
 #include "formula/program.h"
 
 enum { PIECE = 128, BATCH = 64, MAX_SHARED = 16 };
@@ -23,14 +22,6 @@ struct machine {
     bool is_row[MAX_STACK];
     double shared[MAX_SHARED][PIECE];
 };
-
-static double noise(int64_t cell, double pattern) {
-    uint64_t seed = 0;
-    if (pattern != 0)
-        memcpy(&seed, &pattern, sizeof seed);
-    uint64_t bits = splitmix_at(splitmix_scramble(seed), (uint64_t)cell);
-    return isnan(pattern) ? pattern : (double)(bits >> 11) * 0x1p-52 - 1;
-}
 
 static void fill_noise(const struct plan *plan, const struct machine *m, double *row) {
     const int64_t *n = plan->cells->grid->n, stride[3] = {1, n[0], n[0] * n[1]};
@@ -78,7 +69,7 @@ static void run(const struct plan *plan, struct machine *m, int last, int shared
         else if (step->operation == OP_NOISE)
             fill_noise(plan, m, m->stack[top]);
         else
-            program_apply(step, count, m->stack[top], m->stack[top + 1], m->stack[top + 2]);
+            apply_instruction(step, count, m->stack[top], m->stack[top + 1], m->stack[top + 2]);
         m->is_row[top] = is_row;
     }
     spread(m, 0);

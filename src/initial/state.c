@@ -10,43 +10,9 @@
 #include "initial/file.h"
 #include "parallel/ranks.h"
 
-/* Sees one piece of the initial fields, as sample_initial lays them out. */
-typedef bool visitor(void *context, const struct box *piece, const double *values,
-                     struct error *error);
-
-static visitor inspect;
-
-static bool visit_all(const struct sim_case *sim, const struct box *boxes, int count,
-                      go_ahead *may_go_on, visitor *visit, void *context, struct error *error) {
-    struct initial_file *file = sim->initial.file ? initial_file_open(sim, error) : NULL;
-    if (sim->initial.file && !file)
-        return false;
-    if (file && visit == inspect)
-        initial_file_warn(file);
-    bool turns = file && initial_file_is_turned(file);
-    double *values = malloc(sizeof *values * MODEL_UPLOAD_CELLS * (MAX_INITIAL_FIELDS + 1));
-    bool ok = values || FAIL(error, EXIT_DEVICE, "out of host memory");
-    for (int i = 0; i < count; i++) {
-        struct box whole = turned_if(turns, boxes[i]);
-        for (struct box next = {0}; ok && box_next_piece(&whole, MODEL_UPLOAD_CELLS, &next);) {
-            struct box piece = turned_if(turns, next);
-            if (file)
-                ok = initial_file_sample(file, &piece, values, error);
-            else
-                sample_initial(sim, &piece, values);
-            if (ok)
-                sample_perturbation(sim, &piece, values,
-                                    values + MAX_INITIAL_FIELDS * box_cells(&piece));
-            ok = ok && (!may_go_on || may_go_on(error)) && visit(context, &piece, values, error);
-        }
-    }
-    free(values);
-    initial_file_close(file);
-    return ok;
-}
-
 struct inspection {
     const struct model *model;
+    struct model *to_fill; /* the same, or NULL to sum up instead */
     struct step_limit limit;
     double weight, rho, p; /* sums over cells, each weighted by its height */
 };
@@ -63,15 +29,67 @@ static void add_to_sums(struct inspection *sums, const struct box *piece, const 
     }
 }
 
-static bool inspect(void *context, const struct box *piece, const double *values,
+/* One piece of the initial fields, as sample_initial lays them out. */
+static bool inspect(struct inspection *inspection, const struct box *piece, const double *values,
                     struct error *error) {
-    struct inspection *inspection = context;
     const struct sim_case *sim = inspection->model->sim;
     if (!check_initial(sim, piece, values, error))
         return false;
     inspection->model->ops->limit_step(sim, piece, values, &inspection->limit);
+    if (inspection->to_fill)
+        return model_upload(inspection->to_fill, piece, values, error);
     if (sim->model == MODEL_NAVIER_STOKES)
         add_to_sums(inspection, piece, values);
+    return true;
+}
+
+static bool inspect_on_host(struct inspection *inspection, const struct box *boxes, int count,
+                            go_ahead *may_go_on, struct error *error) {
+    const struct sim_case *sim = inspection->model->sim;
+    struct initial_file *file = sim->initial.file ? initial_file_open(sim, error) : NULL;
+    if (sim->initial.file && !file)
+        return false;
+    if (file)
+        initial_file_warn(file);
+    bool turns = file && initial_file_is_turned(file);
+    double *values = malloc(sizeof *values * MODEL_UPLOAD_CELLS * (MAX_INITIAL_FIELDS + 1));
+    bool ok = values || FAIL(error, EXIT_DEVICE, "out of host memory");
+    for (int i = 0; i < count; i++) {
+        struct box whole = turned_if(turns, boxes[i]);
+        for (struct box next = {0}; ok && box_next_piece(&whole, MODEL_UPLOAD_CELLS, &next);) {
+            struct box piece = turned_if(turns, next);
+            if (file)
+                ok = initial_file_sample(file, &piece, values, error);
+            else
+                sample_initial(sim, &piece, values);
+            if (ok)
+                sample_perturbation(sim, &piece, values,
+                                    values + MAX_INITIAL_FIELDS * box_cells(&piece));
+            ok = ok && (!may_go_on || may_go_on(error)) &&
+                 inspect(inspection, &piece, values, error);
+        }
+    }
+    free(values);
+    initial_file_close(file);
+    return ok;
+}
+
+/* False where the host has to take over, which also words what is wrong with a value. */
+static bool fill_on_gpu(struct model *model, go_ahead *may_go_on, struct step_limit *limit,
+                        struct error *error) {
+    enum { PIECE_CELLS = 1 << 24 };
+    if (model->device->kind != DEVICE_GPU || !model->ops->evaluate_initial)
+        return false;
+    for (struct box piece = {0}; box_next_piece(&model->block.box, PIECE_CELLS, &piece);) {
+        int64_t fastest;
+        if ((may_go_on && !may_go_on(error)) ||
+            !model->ops->evaluate_initial(model, &piece, &fastest))
+            return false;
+        struct box cell = box_cell_at(&piece, fastest);
+        double values[MAX_INITIAL_FIELDS];
+        sample_initial(model->sim, &cell, values);
+        model->ops->limit_step(model->sim, &cell, values, limit);
+    }
     return true;
 }
 
@@ -85,15 +103,15 @@ static void merge_inspections(void *total, const void *other) {
     sums->p += more->p;
 }
 
-bool initial_state_survey(const struct model *model, const struct box *boxes, int count,
-                          go_ahead *may_go_on, struct initial_survey *survey, struct error *error) {
-    const struct sim_case *sim = model->sim;
-    struct inspection sums = {.model = model, .limit = {.dt = INFINITY, .cause = "nothing"}};
-    if (!visit_all(sim, boxes, count, may_go_on, inspect, &sums, error) ||
-        !ranks_merge(&sums, sizeof sums, merge_inspections, error))
+static struct inspection begin(const struct model *model, struct model *to_fill) {
+    return (struct inspection){model, to_fill, .limit = {.dt = INFINITY, .cause = "nothing"}};
+}
+
+static bool conclude(struct inspection *sums, struct error *error) {
+    const struct sim_case *sim = sums->model->sim;
+    if (!ranks_merge(sums, sizeof *sums, merge_inspections, error))
         return false;
-    *survey = (struct initial_survey){sums.limit, sums.rho / sums.weight, sums.p / sums.weight};
-    if (sim->time.dt > 0 || isfinite(sums.limit.dt) || isfinite(sim->time.end))
+    if (sim->time.dt > 0 || isfinite(sums->limit.dt) || isfinite(sim->time.end))
         return true;
     const char *place = case_locate(sim, "time.cfl");
     return FAIL(error, EXIT_BAD_INPUT,
@@ -101,17 +119,22 @@ bool initial_state_survey(const struct model *model, const struct box *boxes, in
                 place);
 }
 
-bool initial_state_check(const struct model *model, go_ahead *may_go_on,
-                         struct initial_survey *survey, struct error *error) {
-    return case_check_fields(model->sim, &model->block.box, error) &&
-           initial_state_survey(model, &model->block.box, 1, may_go_on, survey, error);
+bool initial_state_survey(const struct model *model, const struct box *boxes, int count,
+                          struct initial_survey *survey, struct error *error) {
+    struct inspection sums = begin(model, NULL);
+    if (!inspect_on_host(&sums, boxes, count, NULL, error) || !conclude(&sums, error))
+        return false;
+    *survey = (struct initial_survey){sums.limit, sums.rho / sums.weight, sums.p / sums.weight};
+    return true;
 }
 
-static bool upload(void *model, const struct box *piece, const double *values,
-                   struct error *error) {
-    return model_upload(model, piece, values, error);
-}
-
-bool initial_state_upload(struct model *model, go_ahead *may_go_on, struct error *error) {
-    return visit_all(model->sim, &model->block.box, 1, may_go_on, upload, model, error);
+bool initial_state_load(struct model *model, go_ahead *may_go_on, struct step_limit *limit,
+                        struct error *error) {
+    struct inspection found = begin(model, model);
+    bool ok =
+        (fill_on_gpu(model, may_go_on, &found.limit, error) ||
+         (!failed(error) && inspect_on_host(&found, &model->block.box, 1, may_go_on, error))) &&
+        conclude(&found, error);
+    *limit = found.limit;
+    return ok;
 }

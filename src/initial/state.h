@@ -13,10 +13,8 @@ typedef bool go_ahead(struct error *error);
 
 /* Checks the initial state in these boxes, and sums it up. Needs no device. */
 bool initial_state_survey(const struct model *model, const struct box *boxes, int count,
-                          go_ahead *may_go_on, struct initial_survey *survey, struct error *error);
-/* The same over the whole grid, and for the case's other fields too. */
-bool initial_state_check(const struct model *model, go_ahead *may_go_on,
-                         struct initial_survey *survey, struct error *error);
+                          struct initial_survey *survey, struct error *error);
 
-/* Into an allocated model. */
-bool initial_state_upload(struct model *model, go_ahead *may_go_on, struct error *error);
+/* Checks it on its way into an allocated model. */
+bool initial_state_load(struct model *model, go_ahead *may_go_on, struct step_limit *limit,
+                        struct error *error);

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "base/splitmix.h"
+#include "physics/splitmix.h"
 
 /* Of `count` values of 4 or 8 bytes, the first of which has index `first` in its array.
  * An array's checksum is the sum over its parts, in any order. */

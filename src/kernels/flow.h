@@ -5,6 +5,7 @@
 #include "physics/flow/boundary/ghosts.h"
 #include "physics/flow/control.h"
 #include "physics/flow/history.h"
+#include "physics/flow/initial.h"
 #include "physics/flow/sensor.h"
 #include "physics/flow/source/flow_rate.h"
 
@@ -17,6 +18,7 @@
     EACH(mark_upwind_faces, upwind_faces_job)                                                      \
     EACH(set_initial_cell, initial_job)                                                            \
     EACH(extract_cell, extract_job)                                                                \
+    FOLD(evaluate_initial_cell, formula_job, fastest)                                              \
     FOLD(add_volume_cell, flow_view, volume_totals)                                                \
     FOLD(add_wall_cell, wall_job, wall_totals)
 

@@ -1,6 +1,8 @@
 /* Keeping the shortest stable step that any cell allows. */
 #pragma once
 
+#include <string.h>
+
 #include "backend/model.h"
 
 /* `cell` is a place in a dense array of `box`. */
@@ -10,8 +12,5 @@ static inline void lower_limit(struct step_limit *limit, double dt, const char *
         return;
     limit->dt = limit->auto_dt = dt;
     snprintf(limit->cause, sizeof limit->cause, "%s", cause);
-    for (int axis = 0; axis < 3; axis++) {
-        limit->cell[axis] = box->start[axis] + cell % box->count[axis];
-        cell /= box->count[axis];
-    }
+    memcpy(limit->cell, box_cell_at(box, cell).start, sizeof limit->cell);
 }

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "base/splitmix.h"
+#include "physics/splitmix.h"
 #include "statistics/batch_means.h"
 #include "statistics/verdict.h"
 

@@ -40,6 +40,11 @@ static inline struct flow *as_flow(struct model *model) {
     return (struct flow *)model;
 }
 
+/* In the frame, or -1. */
+static inline int flow_implicit_axis(const struct sim_case *sim, const struct block *block) {
+    return sim->time.implicit == IMPLICIT_NONE ? -1 : block->frame_axis[2];
+}
+
 /* This share of the way through the planned step. */
 static inline struct instant flow_instant(const struct flow *flow, double share) {
     return (struct instant){flow->model.clock, share};
@@ -51,6 +56,9 @@ static inline struct instant flow_instant(const struct flow *flow, double share)
 #define flow_quadrature_rule PER_PRECISION(flow_quadrature_rule)
 #define flow_reserve PER_PRECISION(flow_reserve)
 #define flow_prepare PER_PRECISION(flow_prepare)
+#define flow_formula_scratch PER_PRECISION(flow_formula_scratch)
+#define flow_set_initial PER_PRECISION(flow_set_initial)
+#define flow_evaluate_initial PER_PRECISION(flow_evaluate_initial)
 #define flow_limit_step PER_PRECISION(flow_limit_step)
 #define flow_own_and_neighbours PER_PRECISION(flow_own_and_neighbours)
 #define flow_fill_ghosts PER_PRECISION(flow_fill_ghosts)
@@ -73,6 +81,11 @@ struct quadrature_rule flow_quadrature_rule(const struct sim_case *sim);
 /* memory.c */
 void flow_reserve(struct model *model);
 void flow_prepare(struct model *model);
+
+/* initial.c */
+size_t flow_formula_scratch(const struct model *model);
+void flow_set_initial(struct model *model, const struct box *box, const double *values);
+bool flow_evaluate_initial(struct model *model, const struct box *box, int64_t *fastest);
 
 /* limit.c */
 void flow_limit_step(const struct sim_case *sim, const struct box *box, const double *values,

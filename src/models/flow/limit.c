@@ -1,7 +1,6 @@
 /* The longest stable step of an initial state and what sets it, found on the host. */
 #include "models/limit.h"
 #include "models/flow/flow.h"
-#include "physics/flow/implicit/planes.h"
 
 struct limit_scan {
     const struct sim_case *sim;
@@ -9,11 +8,6 @@ struct limit_scan {
     const struct flow_problem *problem;
     const struct box *box; /* in the frame */
     const double *values;
-};
-
-struct fastest {
-    real rate;
-    int64_t index;
 };
 
 static struct cell_spacing spacing_of(const struct limit_scan *scan, int64_t index) {
@@ -31,39 +25,31 @@ static struct primitive primitive_of(const struct limit_scan *scan, int64_t inde
     return sampled_primitive(scan->block->grid_axis, scan->values, box_cells(scan->box), index);
 }
 
-/* At best: only the device knows which cells are upwinded, and how far a solve can be trusted. */
 static real rate_of(const struct limit_scan *scan, const struct flow_problem *problem, double cfl,
                     int64_t index, const struct cell_spacing *spacing) {
     struct primitive q = primitive_of(scan, index);
-    real mu = viscosity(&problem->gas, q.rt), rate = step_rate(problem, &q, mu, spacing, false);
-    if (scan->sim->time.implicit == IMPLICIT_NONE)
-        return rate;
-    int axis = scan->block->frame_axis[2];
-    real sound = sound_speed(&problem->gas, &q) * spacing->along[axis].inverse_width;
-    return smaller(rate, larger(rate_across_z(problem, axis, &q, mu, *spacing),
-                                rate_of_trust(cfl, sound / REAL(LARGEST_SOUND_COURANT))));
+    return initial_rate(problem, flow_implicit_axis(scan->sim, scan->block), cfl, &q, spacing);
 }
 
 static struct fastest find_fastest(const struct limit_scan *scan) {
     /* A run is cells that share their spacing. */
     int64_t run = scan->problem->is_stretched[0] ? 1 : scan->box->count[0];
     double cfl = is_cfl_auto(scan->sim) ? 1 : scan->sim->time.cfl;
-    struct fastest fastest = {0, 0};
+    struct fastest fastest = empty_fastest();
 #pragma omp parallel
     {
-        struct fastest best = {0, 0};
+        struct fastest best = empty_fastest();
 #pragma omp for schedule(static) nowait
         for (int64_t first = 0; first < box_cells(scan->box); first += run) {
             struct cell_spacing spacing = spacing_of(scan, first);
             for (int64_t index = first; index < first + run; index++) {
                 real rate = rate_of(scan, scan->problem, cfl, index, &spacing);
                 if (rate > best.rate)
-                    best = (struct fastest){rate, index};
+                    best = (struct fastest){.rate = rate, .index = index};
             }
         }
 #pragma omp critical
-        if (best.rate > fastest.rate || (best.rate == fastest.rate && best.index < fastest.index))
-            fastest = best;
+        merge_fastest(&fastest, &best);
     }
     return fastest;
 }

@@ -62,6 +62,7 @@ void flow_reserve(struct model *model) {
         flow->problem.flux == FLUX_CHARACTERISTIC ? &characteristic_stepper : &runge_kutta_stepper;
     reserve_fields(flow);
     reserve_tables(flow);
+    model_need_scratch(model, flow_formula_scratch(model));
     DECLARE_ARRAY(&model->arrays, flow->workspace,
                   .count = (int64_t)flow->kernels->workspace_bytes(&flow->problem.layout));
     if (flow->stepper->workspace_bytes)

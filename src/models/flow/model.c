@@ -30,17 +30,6 @@ static int64_t reach(const struct sim_case *sim, int axis) {
     return axis == 2 && sim->time.implicit == IMPLICIT_Z ? sim->grid.n[2] : GHOSTS;
 }
 
-static void set_initial(struct model *model, const struct box *box, const double *values) {
-    struct flow *flow = as_flow(model);
-    struct initial_job job = {.problem = flow->problem,
-                              .box = block_to_frame(&model->block, box),
-                              .cells = box_cells(box),
-                              .values = values,
-                              .state = flow->state};
-    memcpy(job.grid_axis, model->block.grid_axis, sizeof job.grid_axis);
-    flow->kernels->set_initial_cell(model->device, &job, &job.box);
-}
-
 static struct flow_view view_of(const struct flow *flow) {
     struct flow_view view = {.problem = flow->problem, .state = flow->state, .flags = flow->flags};
     memcpy(view.frame_axis, flow->model.block.frame_axis, sizeof view.frame_axis);
@@ -162,7 +151,8 @@ const struct model_ops PER_PRECISION(flow_model) = {
     .reach = reach,
     .reserve = flow_reserve,
     .prepare = flow_prepare,
-    .set_initial = set_initial,
+    .set_initial = flow_set_initial,
+    .evaluate_initial = flow_evaluate_initial,
     .start = flow_start,
     .advance = flow_advance,
     .diagnose = diagnose,

@@ -113,10 +113,15 @@ struct initial_job {
     real *state;
 };
 
-PHYSICS void set_initial_cell(const struct initial_job *job, int64_t i, int64_t j, int64_t k) {
+PHYSICS void store_initial_cell(const struct initial_job *job, const struct primitive *q, int64_t i,
+                                int64_t j, int64_t k) {
     const struct layout *layout = &job->problem.layout;
+    struct conserved cell = to_conserved(&job->problem.gas, q);
+    store_state(job->state, layout->size, cell_index(layout, i, j, k), &cell);
+}
+
+PHYSICS void set_initial_cell(const struct initial_job *job, int64_t i, int64_t j, int64_t k) {
     struct primitive q =
         sampled_primitive(job->grid_axis, job->values, job->cells, dense_index(&job->box, i, j, k));
-    struct conserved cell = to_conserved(&job->problem.gas, &q);
-    store_state(job->state, layout->size, cell_index(layout, i, j, k), &cell);
+    store_initial_cell(job, &q, i, j, k);
 }
