@@ -28,6 +28,7 @@ CASES = {
     "density-current": density_current.check,
     "taylor-green": taylor_green.check,
     "channel": channel.mach_1_5,
+    "channel-mach0.2": channel.mach_0_2,
     "channel-mach1.7": channel.mach_1_7,
     "channel-mach3": channel.mach_3,
 }

@@ -42,7 +42,9 @@ def random_ends(rng, axis, is_viscous, mach, must_be_solid):
 
 def random_wave(rng, axes, through_walls=True):
     phase = "+".join(f"{rng.integers(1, 3)}*{axis}/l{axis}" for axis in axes)
-    return f"sin(2*pi*({phase}) + {rng.uniform(0, 6):.3f})" + ("" if through_walls else "*sin(pi*z/lz)")
+    return f"sin(2*pi*({phase}) + {rng.uniform(0, 6):.3f})" + (
+        "" if through_walls else "*sin(pi*z/lz)"
+    )
 
 
 def random_state(rng, axes, mach, has_shock, between_z_walls):
@@ -68,7 +70,9 @@ def random_flow(seed, between_z_walls=False):
     rng = np.random.default_rng(seed)
     settings, widths = random_grid(rng, between_z_walls)
     mach, has_shock = log_uniform(rng, 0.02, 2), rng.random() < (0.2 if between_z_walls else 0.4)
-    fluxes = ["hybrid"] * 3 + ["central"] * 2 * (not has_shock) + ["quadrature"] * (not between_z_walls)
+    fluxes = (
+        ["hybrid"] * 3 + ["central"] * 2 * (not has_shock) + ["quadrature"] * (not between_z_walls)
+    )
     settings |= {"scheme.flux": rng.choice(fluxes), "gas.gamma": rng.choice([1.1, 1.4, 5 / 3])}
     settings |= {"gas.r": 1, "precision": rng.choice(["double", "double", "single"])}
     is_viscous = bool(rng.random() < 0.7)
@@ -82,7 +86,11 @@ def random_flow(seed, between_z_walls=False):
         if ends and axis == "z" and rng.random() < 0.6:
             settings["grid.stretch_z"] = rng.uniform(0.5, 2)
         if ends and axis == "z" and rng.random() < 0.3:
-            settings["forcing.gravity"] = [0, 0, -round(rng.uniform(0, 0.5) / settings["grid.lz"], 4)]
+            settings["forcing.gravity"] = [
+                0,
+                0,
+                -round(rng.uniform(0, 0.5) / settings["grid.lz"], 4),
+            ]
     if rng.random() < 0.2:
         settings["scheme.mixing"] = log_uniform(rng, 0.003, 0.3) / max(widths.values())
     return settings | random_state(rng, list(widths), mach, has_shock, between_z_walls)

@@ -25,7 +25,9 @@ def last_step(run):
 def longest_stable_step(scheme, widths, velocity, nu, mixing):
     """By von Neumann's method, for a gas with rho = c = 1, gamma = 1.4 and Pr = 0.7."""
     angles = np.meshgrid(*[np.linspace(0, np.pi, 25)] * len(widths), indexing="ij")
-    first = [(8 * np.sin(a) - np.sin(2 * a)).ravel() / 6 / h for a, h in zip(angles, widths, strict=True)]
+    first = [
+        (8 * np.sin(a) - np.sin(2 * a)).ravel() / 6 / h for a, h in zip(angles, widths, strict=True)
+    ]
     second = sum(
         (30 - 32 * np.cos(a) + 2 * np.cos(2 * a)).ravel() / 12 / h**2
         for a, h in zip(angles, widths, strict=True)
@@ -59,10 +61,16 @@ def longest_stable_step(scheme, widths, velocity, nu, mixing):
         ({"x": 16, "z": 16}, [0.3, 0], 0.01, 1, 0.55),
     ],
 )
-def test_the_step_is_just_inside_the_stable_one(run, device, scheme, cells, velocity, nu, mixing, least_share):
-    settings = grid(**cells) | CENTRAL | AUTO | group("time", steps=7, rk_a=scheme[0], rk_b=scheme[1])
+def test_the_step_is_just_inside_the_stable_one(
+    run, device, scheme, cells, velocity, nu, mixing, least_share
+):
+    settings = (
+        grid(**cells) | CENTRAL | AUTO | group("time", steps=7, rk_a=scheme[0], rk_b=scheme[1])
+    )
     settings |= group("initial", rho=1, p=1 / 1.4) | {"scheme.mixing": mixing}
-    settings |= {f"initial.{'uvw'['xyz'.index(a)]}": u for a, u in zip(cells, velocity, strict=True)}
+    settings |= {
+        f"initial.{'uvw'['xyz'.index(a)]}": u for a, u in zip(cells, velocity, strict=True)
+    }
     settings |= group("gas", viscosity=nu, prandtl=0.7) if nu else {}
     stable = longest_stable_step(scheme, [1 / n for n in cells.values()], velocity, nu, mixing)
     assert least_share < last_step(run(FLOW, settings, device=device)) / stable < 0.951
@@ -73,7 +81,11 @@ def test_the_step_is_just_inside_the_stable_one(run, device, scheme, cells, velo
     [
         ("taylor_green", {"grid.nx": 24, "grid.ny": 24, "grid.nz": 24}),
         # The cells of the channel on 256^3, in a box of a few of them.
-        ("channel", group("grid", nx=4, ny=4, nz=256, lx="pi/16", ly="pi/48", stretch_z=1.5) | group("initial", u="1.5*(1 - z^2)", v=0, w=0)),
+        (
+            "channel",
+            group("grid", nx=4, ny=4, nz=256, lx="pi/16", ly="pi/48", stretch_z=1.5)
+            | group("initial", u="1.5*(1 - z^2)", v=0, w=0),
+        ),
     ],
 )
 def test_the_step_is_2_3_times_the_default_as_the_start_up_lines_foretell(run, case, settings):
@@ -94,6 +106,12 @@ def test_a_shock_keeps_the_default_step_and_its_result(run, device, high):
     default, auto = (run(FLOW, settings | more, device=device) for more in ({}, AUTO))
     assert last_step(auto) == pytest.approx(last_step(default), rel=0.01)
     assert auto.snapshot()["p"].min() > 0.999
+
+
+def test_a_faint_front_across_a_long_thin_grid_is_no_stray(run):
+    settings = grid(x=6000, y=2, z=2) | group("initial", rho=1, p="x < 0.5 ? 1.01 : 1")
+    default, auto = (run(FLOW, settings | more | {"time.steps": 1}) for more in ({}, AUTO))
+    assert last_step(auto) == pytest.approx(last_step(default), rel=1e-12)
 
 
 def test_a_few_faint_flags_do_not_shorten_the_step_but_a_small_blast_does(run, device):

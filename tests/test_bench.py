@@ -38,8 +38,8 @@ def test_every_benchmark_is_right_and_its_figures_agree(device, tmp_path):
 
     channel = rows["channel"]
     assert channel["work"] == "36x10x12 double central"
-    assert channel["bytes"] == 400 * 36 * 10 * 12
-    assert channel["gb_per_s"] * channel["ns_per_cell_step"] == pytest.approx(400, rel=1e-4)
+    assert channel["bytes"] == 320 * 36 * 10 * 12
+    assert channel["gb_per_s"] * channel["ns_per_cell_step"] == pytest.approx(320, rel=1e-4)
     assert channel["gflop_per_s"] * channel["ns_per_cell_step"] == pytest.approx(2000, rel=1e-4)
     assert ("the CPU" in [check["against"] for check in channel["checks"]]) == (device == "gpu")
     assert rows["quadrature"]["upwind_fraction"] == 1
@@ -55,6 +55,15 @@ def test_the_table_has_a_line_for_each_benchmark():
     lines = bench("sort", "string").stdout.splitlines()
     assert re.search(r"time +ns/cell +GB/s +of copy +GFLOP/s +flops +check", lines[2])
     assert [line.split()[0] for line in lines if line.endswith(" ok")] == ["copy", "string", "sort"]
+
+
+def test_the_cost_of_a_unit_of_time_is_that_of_the_steps_over_their_length():
+    rows = rows_of(bench("string", "advection-cube", "--json"))
+    for name, time in (("string", 100 * 1e-5), ("advection-cube", 1)):
+        assert rows[name]["seconds"] / rows[name]["seconds_per_time"] == pytest.approx(
+            time, rel=1e-4
+        )
+    assert bench("time").stdout.count("one unit of simulated time") == 3
 
 
 def test_an_unknown_name_lists_the_documented_ones():

@@ -34,13 +34,13 @@ def advection(result):
         assert_close(1e3 * change[unfrozen], 1e3 * exact[unfrozen], 0.005, name)
 
 
-def channel(wall_density, reynolds):
+def channel(wall_density, reynolds, round_off=1e-13):
     def check(result):
         """The laminar profile has du/dz = 3 at the walls. Mass and flow rate are held at 1."""
         history = result.history
         assert history["re_tau"][0] == pytest.approx((3 * wall_density * reynolds) ** 0.5, rel=0.02)
         assert history["mass"][0] == pytest.approx(1, abs=2e-3)
-        assert_close(history["mass"], history["mass"][0], 1e-13)
+        assert_close(history["mass"], history["mass"][0], round_off)
         assert history["momentum_x"][-1] / history["mass"][-1] == pytest.approx(1, abs=1e-4)
 
     return check
@@ -124,6 +124,7 @@ CHECKS = {
     "advection": (1, advection),
     "channel": (6, channel(1.3, 3000)),
     "channel_dns": (6, channel(1.3, 3000)),
+    "channel_mach0.2": (6, channel(1, 2793, round_off=1e-7)),
     "channel_mach1.7": (6, channel(1.35, 4500 * 0.9883)),
     "channel_mach3": (6, channel(1.92, 7500 * 0.9778)),
     "characteristic": (6, four_shocks(4)),

@@ -10,8 +10,10 @@ from flow_cases import CENTRAL, FLOW, POWER, assert_runs_agree, ends, grid, quad
 from mpi_cases import assert_same_run
 from small_cases import CHANNEL
 from test_gpu_flow import CASES, COMMON, GRAVITY
+from test_implicit import CHANNEL as FLAT_CHANNEL
 
 ENLARGED = os.environ.get("CFDSIM_ENLARGED")
+
 pytestmark = pytest.mark.skipif(not ENLARGED, reason="needs the build of `make test-enlarged`")
 
 TRACED = {"output.fields": "mach"}
@@ -54,6 +56,12 @@ WATCHED = {
     "output.slices.z": -0.9,
     "output.slices.every_steps": 9,
 }
+
+
+def test_same_implicit_steps(run, device):
+    settings = FLAT_CHANNEL | {"time.steps": 20}
+    enlarged = run(FLOW, settings, device=device, binary=ENLARGED)
+    assert_runs_agree(enlarged, run(FLOW, settings, device=device), 1e-11)
 
 
 def test_same_statistics_probes_slices_and_checkpoints(run, device):

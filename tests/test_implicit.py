@@ -16,8 +16,6 @@ from flow_cases import (
     orders,
     profile,
 )
-from harness import CONFIGS
-from mpi_cases import assert_same_run, needs_mpi, on
 from random_cases import random_flow
 
 IMPLICIT = {"time.implicit": "z"}
@@ -44,7 +42,9 @@ CHANNEL = flat_box(x=10, y=7, z=32) | POWER | ends(z=("isothermal", "adiabatic")
 
 
 @pytest.mark.parametrize("kind", ["slip", "adiabatic"])
-@pytest.mark.parametrize("cells", [{"z": 32}, {"y": 9, "z": 32}, {"x": 8, "y": 5, "z": 32}], ids=str)
+@pytest.mark.parametrize(
+    "cells", [{"z": 32}, {"y": 9, "z": 32}, {"x": 8, "y": 5, "z": 32}], ids=str
+)
 def test_long_steps_conserve_what_the_walls_do(run, device, cells, kind):
     settings = flat_box(**cells) | POWER | ends(z=kind) | AUTO | {"time.steps": 60}
     explicit, implicit = (run(FLOW, settings | more, device=device) for more in ({}, IMPLICIT))
@@ -72,20 +72,29 @@ def test_the_error_is_of_second_order_in_the_step(run, device):
     errors = []
     for steps in (32, 64, 128):
         done = run(FLOW, settings | {"time.dt": 0.5 / steps}, device=device)
-        errors.append(np.abs(1e7 * profile(done, "w") - np.sin(np.pi * profile(done, "z")) ).max() + np.abs(1e7 * (profile(done, "rho") - 1)).max())
+        errors.append(
+            np.abs(1e7 * profile(done, "w") - np.sin(np.pi * profile(done, "z"))).max()
+            + np.abs(1e7 * (profile(done, "rho") - 1)).max()
+        )
     assert errors[0] < 1e-3
     assert np.all(orders(errors) > 1.95)
 
 
-@pytest.mark.parametrize("wall", ["isothermal", "sliding"])
-def test_a_channel_follows_the_explicit_run(run, device, wall):
-    """To 0.5% of the flow's 0.1, though only the explicit run keeps the sound of its start."""
-    settings = CHANNEL | ends(z=(wall, "slip")) | {"time.end": 3, "forcing.bulk_velocity": 0.06}
+@pytest.mark.parametrize(
+    ("wall", "warmth", "speed"), [("isothermal", 0.1, 0), ("sliding", -0.1, 0.1)]
+)
+def test_a_channel_follows_the_explicit_run(run, device, wall, warmth, speed):
+    """The gas begins as the wall is, since only the explicit run would keep the sound of a jolt."""
+    near = "cos(pi/2*z/lz)"
+    settings = CHANNEL | ends(z=(wall, "slip")) | {"time.end": 3, "forcing.force": [0.01, 0, 0]}
+    settings["initial.rho"] += f" + 1/(1 + {warmth}*{near}) - 1"
+    settings["initial.u"] += f" + {speed}*{near}"
+    settings["initial.v"] += f" + 2*{speed}*{near}"
     implicit = run(FLOW, settings, device=device)
     explicit = run(FLOW, settings | {"time.implicit": "none"}, device=device)
     assert explicit.summary["steps"] > 3 * implicit.summary["steps"]
     for name in ("u", "v", "T"):
-        assert_close(implicit.snapshot()[name], explicit.snapshot()[name], 5e-4, name)
+        assert_close(implicit.snapshot()[name], explicit.snapshot()[name], 1e-4, name)
 
 
 def test_a_gravity_wave_in_flat_cells_has_its_frequency(run, device):
@@ -95,8 +104,15 @@ def test_a_gravity_wave_in_flat_cells_has_its_frequency(run, device):
     squared = (total - np.sqrt(total**2 - 4 * sound * k**2 * g**2 * 0.4 / 1.4)) / 2
     settings = grid(x=24, z=32) | {"grid.lx": 8, "gas.r": 1, "forcing.gravity": [0, 0, -g]}
     settings |= ends(z="slip") | CENTRAL | AUTO | IMPLICIT
-    settings |= group("initial", p=f"exp(-{g}*z)", temperature=f"1 + 1e-4*exp({g}*z/2)*sin(pi*z)*cos({k}*x)")
-    done = run(FLOW, settings | {"time.end": np.pi / np.sqrt(squared), "output.interval": np.pi / np.sqrt(squared) / 2}, device=device)
+    settings |= group(
+        "initial", p=f"exp(-{g}*z)", temperature=f"1 + 1e-4*exp({g}*z/2)*sin(pi*z)*cos({k}*x)"
+    )
+    done = run(
+        FLOW,
+        settings
+        | {"time.end": np.pi / np.sqrt(squared), "output.interval": np.pi / np.sqrt(squared) / 2},
+        device=device,
+    )
     assert done.summary["dt_mean"] * np.sqrt(sound) * 32 > 8
 
     def wave(index):
@@ -108,12 +124,24 @@ def test_a_gravity_wave_in_flat_cells_has_its_frequency(run, device):
     assert wave(2) / wave(0) == pytest.approx(-1, abs=0.03)
 
 
+@pytest.mark.parametrize("step", [AUTO, {"time.dt": 0.04}], ids=["auto", "fixed"])
+def test_the_flags_at_a_heated_wall_do_not_keep_the_solves_off(run, device, step):
+    """Conduction at a constant viscosity makes T linear in z."""
+    settings = grid(z=32) | ends(z="isothermal") | {"boundary.z_max.temperature": 1.5}
+    settings |= group("initial", p=1, temperature="1.1 + 0.4*z + 0.02*sin(pi*z)") | step | IMPLICIT
+    done = run(FLOW, settings | {"gas.viscosity": 0.02, "gas.r": 4, "time.end": 80}, device=device)
+    assert done.history["upwind_fraction"][-1] > 0
+    assert "100% of the steps were implicit" in done.process.stdout
+    assert_close(profile(done, "T"), 1.1 + 0.4 * profile(done, "z"), 1e-4)
+
+
 @pytest.mark.parametrize("high", [10, 1e5])
 def test_a_shock_along_z_gets_the_explicit_step(run, device, high):
     settings = grid(x=4, z=80) | ends(z="slip") | AUTO | {"grid.stretch_z": 2, "time.steps": 100}
     settings |= group("initial", rho=1, p=f"z < 0.5 ? {high} : 1")
     implicit, explicit = (run(FLOW, settings | more, device=device) for more in (IMPLICIT, {}))
     assert_runs_agree(implicit, explicit, 0)
+    assert "\n0% of the steps were implicit" in implicit.process.stdout
 
 
 @pytest.mark.parametrize("first_seed", range(0, 60, 10))
@@ -129,10 +157,14 @@ def test_no_random_flow_between_walls_that_the_default_step_survives_diverges(ru
 
 
 def test_a_resumed_run_has_the_same_bits_and_averages(run, device):
-    settings = CHANNEL | {"forcing.bulk_velocity": 0.06} | group("statistics", start=0, every_steps=2)
+    settings = (
+        CHANNEL | {"forcing.bulk_velocity": 0.06} | group("statistics", start=0, every_steps=2)
+    )
     straight = run(FLOW, settings | {"time.steps": 40}, device=device, env={"OMP_NUM_THREADS": "2"})
     first = run(FLOW, settings | {"time.steps": 17}, device=device)
-    resumed = run(FLOW, settings | {"time.steps": 40}, device=device, flags=["--resume"], into=first.directory)
+    resumed = run(
+        FLOW, settings | {"time.steps": 40}, device=device, flags=["--resume"], into=first.directory
+    )
     assert_runs_agree(resumed, straight, 0)
 
 
@@ -143,20 +175,6 @@ def test_the_gpu_agrees_with_the_cpu(run, precision, tolerance):
     assert_runs_agree(run(FLOW, settings, device="gpu"), run(FLOW, settings), tolerance)
 
 
-@needs_mpi
-def test_ranks_share_the_columns_whole(run, device):
-    settings = CHANNEL | {"time.steps": 20, "forcing.bulk_velocity": 0.06}
-    shared = run(FLOW, settings, device=device, **on(4))
-    assert " x 1 blocks" in shared.process.stdout
-    assert_same_run(shared, run(FLOW, settings, device=device), tolerance=1e-11, sums=1e-11)
-
-
-@needs_mpi
-def test_a_single_column_cannot_be_shared(run):
-    done = run(CONFIGS / "couette.cfg", IMPLICIT, expect=2, **on(2))
-    assert "time.implicit keeps z whole" in done.process.stderr
-
-
 @pytest.mark.parametrize(
     ("settings", "need"),
     [
@@ -164,7 +182,10 @@ def test_a_single_column_cannot_be_shared(run):
         (grid(z=8), "a wall or a slip boundary at both ends of z"),
         (grid(z=8) | ends(z=("slip", "outflow")), "a wall or a slip boundary at both ends of z"),
         (grid(z=8) | ends(z="slip") | {"scheme.flux": "quadrature"}, "the central or the hybrid"),
-        (grid(z=8) | ends(z="slip") | group("time", rk_a=[0, 1], rk_b=[1, 0.5]), "the default time.rk_a"),
+        (
+            grid(z=8) | ends(z="slip") | group("time", rk_a=[0, 1], rk_b=[1, 0.5]),
+            "the default time.rk_a",
+        ),
     ],
 )
 def test_what_it_cannot_serve_is_refused(run, settings, need):

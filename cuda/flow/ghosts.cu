@@ -61,6 +61,12 @@ __global__ void __launch_bounds__(CELL_THREADS)
 
 void gpu_flow_fill_ghosts(struct device *device, const ghost_job *all) {
     ghost_job job = *all;
+    job.pass_count = 0;
+    for (int pass = 0; pass < all->pass_count; pass++)
+        if (!(all->is_for_stage && all->passes[pass].axis == 0 && wraps_rows(job.problem)))
+            job.passes[job.pass_count++] = all->passes[pass];
+    if (job.pass_count == 0)
+        return;
     JoinedPasses joined = {};
     job.axis = job.passes[0].axis;
     while (joined.first + 1 < job.pass_count &&

@@ -91,6 +91,14 @@ template <class Element> struct Arrays {
     }
 };
 
+// Whether the ring takes its halo at the ends of a row from the other end, and not from the ghosts.
+// Those lie scattered, so that filling them costs as much as all other ghosts together.
+PHYSICS bool wraps_rows(const flow_problem &problem) {
+    const int64_t n = problem.layout.n[0];
+    return problem.boundary[0][0].type == BOUNDARY_PERIODIC && n == problem.layout.global_n[0] &&
+           n % 2 == 0 && n >= 2 * GHOSTS;
+}
+
 struct alignas(2 * sizeof(real)) Pair {
     real of[2];
 };
@@ -127,8 +135,11 @@ template <class T, int BELOW, bool VISCOUS> struct Ring {
             int place = 2 * ((int)threadIdx.x + pair * T::THREADS);
             int i = place % T::ROW - T::HALO_X, j = place / T::ROW - T::HALO_Y;
             loads[pair] = i < march.count[0] + GHOSTS && j < march.count[1] + T::HALO_Y;
-            source[pair] = (unsigned)cell_index(&flow.layout, march.start[0] + i,
-                                                march.start[1] + j, march.start[2] - GHOSTS);
+            int64_t x = march.start[0] + i;
+            if (wraps_rows(flow))
+                x += x < 0 ? flow.layout.n[0] : x >= flow.layout.n[0] ? -flow.layout.n[0] : 0;
+            source[pair] =
+                (unsigned)cell_index(&flow.layout, x, march.start[1] + j, march.start[2] - GHOSTS);
         }
         UNROLL
         for (int s = 0; s < SLOTS; s++)

@@ -44,7 +44,8 @@ __global__ void __launch_bounds__(T::THREADS, 512 / T::THREADS)
         job.flags[cell_index(&problem->layout, x, y, z)] = flagged;
         if (flagged && problem->stray_weight > 0) {
             read_memory_anew();
-            survey_flagged_cell(problem, T::DIMENSIONS, &cells, &spacing, &total);
+            survey_flagged_cell(problem, T::DIMENSIONS, &cells, &spacing, T::DIMENSIONS > 1 ? z : x,
+                                &total);
         }
     }
     merge_block<T::THREADS, merge_surveys>(total, &parts[blockIdx.x]);

@@ -58,10 +58,10 @@ __global__ void __launch_bounds__(FACTOR_LANES)
     __shared__ lanes_shared shared;
     follow_last_kernel();
     const int own_lane = (int)threadIdx.x;
-    const bool is_on = needs_solves(&job);
     if (own_lane == 0)
-        job.control->is_on = is_on;
-    if (!is_on)
+        decide_on_solves(&job);
+    __syncwarp(ALL_LANES);
+    if (!job.control->is_on)
         return;
     const real dt = (real)job.clock->dt;
     lane own = {};
@@ -84,7 +84,7 @@ void factor(struct device *device, const implicit_job *job) {
 // A thread sweeps one column. There are too few of those to hide the wait for memory, so each loads
 // its cells a plane ahead, and asks the L2 cache for them earlier still. The L1 cache is left to
 // the factors, which all threads share.
-constexpr int SOLVE_THREADS = 64;
+constexpr int SOLVE_THREADS = 64, PLANES_AHEAD = 2;
 
 struct Column {
     const solve_job &job;
@@ -118,8 +118,7 @@ __device__ __forceinline__ void prefetch_factors(const factors *of_plane) {
 }
 
 __global__ void __launch_bounds__(SOLVE_THREADS, 8)
-    solve_kernel(const __grid_constant__ solve_job job, const factors *__restrict__ of_plane,
-                 int PLANES_AHEAD, int FACTORS_AHEAD) {
+    solve_kernel(const __grid_constant__ solve_job job, const factors *__restrict__ of_plane) {
     const columns &cells = job.columns;
     const int64_t place = (int64_t)blockIdx.x * SOLVE_THREADS + threadIdx.x;
     if (place >= cells.rows * cells.width || !*job.is_on)
@@ -131,10 +130,10 @@ __global__ void __launch_bounds__(SOLVE_THREADS, 8)
 #pragma unroll 1
     for (int plane = 0; plane < planes; plane++, column.index += cells.plane_stride) {
         const conserved next_change = column.load(job.change, 1);
-        if (plane + PLANES_AHEAD < planes)
+        if (plane + PLANES_AHEAD < planes) {
             column.prefetch(job.change, PLANES_AHEAD);
-        if (plane + FACTORS_AHEAD < planes)
-            prefetch_factors(&of_plane[plane + FACTORS_AHEAD]);
+            prefetch_factors(&of_plane[plane + PLANES_AHEAD]);
+        }
         const conserved y = sweep_up(&of_plane[plane], &change, &last, &older);
         UNROLL
         for (int v = 0; v < VARIABLES; v++)
@@ -153,9 +152,8 @@ __global__ void __launch_bounds__(SOLVE_THREADS, 8)
         if (plane >= PLANES_AHEAD) {
             column.prefetch(job.change, -PLANES_AHEAD);
             column.prefetch(job.state, -PLANES_AHEAD);
+            prefetch_factors(&of_plane[plane - PLANES_AHEAD]);
         }
-        if (plane >= FACTORS_AHEAD)
-            prefetch_factors(&of_plane[plane - FACTORS_AHEAD]);
         const conserved d = sweep_down(&of_plane[plane], y, &last, &older);
         UNROLL
         for (int v = 0; v < VARIABLES; v++)
@@ -167,11 +165,11 @@ __global__ void __launch_bounds__(SOLVE_THREADS, 8)
     }
 }
 
+// Not an early launch: the factors are read-only here, so their loads could pass the wait.
 void solve(struct device *device, const solve_job *job) {
     launch(device, solve_kernel,
            (unsigned)divide_up(job->columns.rows * job->columns.width, SOLVE_THREADS),
-           SOLVE_THREADS, 0, *job, job->factors, getenv("PA") ? atoi(getenv("PA")) : 3,
-           getenv("FA") ? atoi(getenv("FA")) : 2);
+           SOLVE_THREADS, 0, *job, job->factors);
 }
 
 } // namespace

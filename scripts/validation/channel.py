@@ -1,4 +1,4 @@
-"""Turbulent channels at Mach 1.5, 1.7 and 3."""
+"""Turbulent channels at Mach 0.2, 1.5, 1.7 and 3."""
 
 from dataclasses import dataclass
 
@@ -39,6 +39,12 @@ MACH_1_5 = Published(
     {"uu": 0.02868, "vv": 0.004251, "ww": 0.002488, "uw": 0.002692},
     "channel_m1.5_re3000.txt",
 )
+# Moser, Kim and Mansour (1999), Phys. Fluids 11, 943-945: incompressible, so with no heat.
+MACH_0_2 = Published(
+    {"re_tau": 178.12},
+    {"uu": 0.02874, "vv": 0.004809, "ww": 0.002845, "uw": 0.002941},
+    "channel_re180.txt",
+)
 # Trettel and Larsson (2016), Phys. Fluids 28, 026102, cases M1.7R200 and M3.0R200.
 MACH_1_7 = Published(
     {"re_tau": 321.61, "centre_temperature": 1.48322, "b_q": -0.05697},
@@ -51,8 +57,7 @@ MACH_3 = Published(
     "channel_m3.0.txt",
 )
 
-# Sound across the thin wall cells sets the step, and the scheme is stable for it up to 1.26.
-COMMON: Settings = {"time.cfl": 1.2, "output.interval": 0, "output.history_steps": 100}
+COMMON: Settings = {"output.interval": 0, "output.history_steps": 100}
 
 
 @dataclass
@@ -63,9 +68,9 @@ class Plan:
     start: float
     end: float
 
-    def settings(self, precision: str = "single") -> Settings:
+    def settings(self) -> Settings:
         times = {"statistics.start": self.start, "time.end": self.end}
-        return COMMON | grid(*self.cells) | times | {"precision": precision}
+        return COMMON | grid(*self.cells) | times | {"precision": "single"}
 
 
 PLANS = {
@@ -73,6 +78,9 @@ PLANS = {
         "spin_up": Plan((128, 96, 80), 300, 600),
         "medium": Plan((192, 144, 112), 80, 900),
         "double": Plan((192, 144, 112), 0, 600),
+        "implicit": Plan((192, 144, 112), 0, 600),
+        "mach0.2_spin_up": Plan((96, 72, 112), 100, 150),
+        "mach0.2": Plan((192, 144, 112), 30, 330),
         "fine": Plan((256, 192, 144), 40, 700),
         "mach1.7_spin_up": Plan((112, 72, 72), 200, 400),
         "mach1.7": Plan((304, 160, 128), 60, 600),
@@ -82,6 +90,9 @@ PLANS = {
         "spin_up": Plan((40, 32, 40), 200, 300),
         "medium": Plan((40, 32, 40), 20, 150),
         "double": Plan((40, 32, 40), 0, 130),
+        "implicit": Plan((40, 32, 40), 0, 130),
+        "mach0.2_spin_up": Plan((32, 32, 48), 40, 60),
+        "mach0.2": Plan((48, 40, 48), 10, 50),
         "fine": Plan((48, 40, 48), 20, 150),
         "mach1.7_spin_up": Plan((48, 40, 40), 100, 200),
         "mach1.7": Plan((64, 48, 48), 20, 120),
@@ -91,6 +102,9 @@ PLANS = {
         "spin_up": Plan((8, 8, 12), 0, 1),
         "medium": Plan((8, 8, 16), 0, 2),
         "double": Plan((8, 8, 16), 0, 2),
+        "implicit": Plan((8, 8, 16), 0, 2),
+        "mach0.2_spin_up": Plan((8, 8, 16), 0, 1),
+        "mach0.2": Plan((8, 8, 20), 0, 2),
         "fine": Plan((12, 8, 20), 0, 2),
         "mach1.7_spin_up": Plan((8, 8, 16), 0, 1),
         "mach1.7": Plan((8, 8, 20), 0, 2),
@@ -104,10 +118,10 @@ def simulate(
     name: str,
     case: str,
     earlier: RunDirectory | None = None,
-    precision: str = "single",
+    changes: Settings | None = None,
 ) -> RunDirectory:
     """The mean temperature takes hundreds of time units to settle: an `earlier` run spares that."""
-    settings = PLANS[session.size][name].settings(precision)
+    settings = PLANS[session.size][name].settings() | (changes or {})
     if earlier:
         settings["initial.file"] = str(earlier.path.resolve() / "checkpoint.h5")
     return session.run(f"channel_{name}", case, settings)
@@ -149,8 +163,10 @@ def state_rows(run: RunDirectory) -> list[Row]:
 def velocity_row(profiles: dict[str, np.ndarray], reference: Reference) -> Row:
     """Both sides are averaged over their halves, and scaled by their own mass flux."""
     theirs = lower_half(reference)
+    if "u" not in theirs:  # an incompressible table in wall units, which ends in the middle
+        theirs |= {"distance": theirs["z_plus"] / theirs["z_plus"][-1], "u": theirs["u_plus"]}
     distance = theirs["distance"]
-    mass_flux = theirs["rho"] * theirs.get("u_favre", theirs["u"])
+    mass_flux = theirs.get("rho", 1) * theirs.get("u_favre", theirs["u"])
     bulk = integral(mass_flux, distance)[-1] + mass_flux[-1] * (1 - distance[-1])
     half = profiles["z"] < 0
     ours = (profiles["u"] + profiles["u"][::-1])[half] / 2
@@ -159,10 +175,10 @@ def velocity_row(profiles: dict[str, np.ndarray], reference: Reference) -> Row:
     return at_most("mean u off the profile, of the centre's", departure, 3, "%")
 
 
-def precision_row(name: str, single: Estimate, double: Estimate) -> Row:
-    quantity = f"{NAMES[name]}, single against double"
-    row = relative(quantity, single.value, double.value, None, single.error)
-    errors = abs(single.value - double.value) / np.hypot(single.error, double.error)
+def agreement(name: str, runs: str, first: dict[str, Estimate], second: dict[str, Estimate]) -> Row:
+    one, other = first[name], second[name]
+    row = relative(f"{NAMES[name]}, {runs}", one.value, other.value, None, one.error)
+    errors = abs(one.value - other.value) / np.hypot(one.error, other.error)
     row.difference += f", {errors:.1f} σ"
     row.criterion, row.passed = "within 3 σ", bool(errors <= 3)
     return row
@@ -176,6 +192,7 @@ def compare(session: Session, run: RunDirectory, published: Published, name: str
     rows = [
         relative(NAMES[name], ours.value, theirs[name], LIMITS[name], ours.error)
         for name, ours in figures_of(run.statistics).items()
+        if name in theirs
     ]
     return rows + [velocity_row(run.statistics.profiles, reference) for reference in references]
 
@@ -184,14 +201,23 @@ def mach_1_5(session: Session) -> list[Row]:
     case = "channel_dns" if session.size == "full" else "channel"
     single = simulate(session, "medium", case, simulate(session, "spin_up", case))
     fine = simulate(session, "fine", case, single)
-    double = simulate(session, "double", case, single, "double")
+    double = simulate(session, "double", case, single, {"precision": "double"})
+    implicit = simulate(session, "implicit", case, single, {"time.implicit": "z"})
     on_medium, on_fine = single.statistics.scalars, fine.statistics.scalars
     rows = compare(session, fine, MACH_1_5, "mach1.5") + state_rows(fine)
     quantity, error = "Re_τ, medium grid against fine", on_medium["re_tau_error"]
     rows.append(relative(quantity, on_medium["re_tau"], on_fine["re_tau"], 1, error))
     in_single, in_double = figures_of(single.statistics), figures_of(double.statistics)
-    rows += [precision_row(name, in_single[name], in_double[name]) for name in NAMES]
+    rows += [agreement(name, "single against double", in_single, in_double) for name in NAMES]
+    with_solves = figures_of(implicit.statistics)
+    rows += [agreement(name, "implicit against explicit", with_solves, in_single) for name in NAMES]
     return session.if_resolved(rows)
+
+
+def mach_0_2(session: Session) -> list[Row]:
+    case = "channel_mach0.2"
+    run = simulate(session, "mach0.2", case, simulate(session, "mach0.2_spin_up", case))
+    return session.if_resolved(compare(session, run, MACH_0_2, "mach0.2") + state_rows(run))
 
 
 def mach_1_7(session: Session) -> list[Row]:

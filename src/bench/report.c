@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/version.h"
 #include "io/json.h"
@@ -56,7 +57,6 @@ static void print_text(const struct bench_result *result, struct rates rates) {
     double time = result->seconds * (result->seconds < 1e-3 ? 1e6 : 1e3);
     print_column(9, decimals_for(time), time, result->seconds < 1e-3 ? " us" : " ms");
     print_column(9, decimals_for(rates.ns_per_cell_step), rates.ns_per_cell_step, "");
-    print_column(8, decimals_for(rates.seconds_per_time), rates.seconds_per_time, "");
     print_column(7, decimals_for(rates.gb_per_s), rates.gb_per_s, "");
     print_column(7, 0, 100 * rates.share_of_copy, "%");
     print_column(7, decimals_for(rates.gflop_per_s), rates.gflop_per_s, "");
@@ -112,8 +112,8 @@ void report_begin(const struct report *report, const struct device *device) {
     if (has_other_ranks())
         printf(", for each of %d ranks", ranks()->count);
     puts("\n");
-    printf(TEXT_COLUMNS " %9s %9s %8s %7s %7s %7s %5s  %s\n", "name", "work", "time", "ns/cell",
-           "s/time", "GB/s", "of copy", "GFLOP/s", "flops", "check");
+    printf(TEXT_COLUMNS " %9s %9s %7s %7s %7s %5s  %s\n", "name", "work", "time", "ns/cell", "GB/s",
+           "of copy", "GFLOP/s", "flops", "check");
 }
 
 void report_row(struct report *report, const struct benchmark *benchmark,
@@ -126,7 +126,11 @@ void report_row(struct report *report, const struct benchmark *benchmark,
         print_json(result, rates_of(report, result));
     } else {
         printf(TEXT_COLUMNS, benchmark->name, result->work);
-        print_text(result, rates_of(report, result));
+        struct rates rates = rates_of(report, result);
+        print_text(result, rates);
+        if (benchmark->group && strcmp(benchmark->group, "time") == 0 && !result->skipped[0])
+            printf(TEXT_COLUMNS " %7.3g s\n", "", "one unit of simulated time",
+                   rates.seconds_per_time);
     }
     report->rows++;
     fflush(stdout);
@@ -137,6 +141,5 @@ void report_end(const struct report *report) {
         return;
     puts(report->json ? "\n]}"
                       : "\nA solver's time is for one step, unless its work gives a number of "
-                        "steps.\nns/cell and the assumed flops are for one cell and step.\n"
-                        "s/time is the seconds that one unit of simulated time takes.");
+                        "steps.\nns/cell and the assumed flops are for one cell and step.");
 }

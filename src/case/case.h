@@ -135,8 +135,6 @@ bool case_has_setting(const struct sim_case *sim, const char *name);
  * is placed at its group, or else at the file. */
 const char *case_locate(const struct sim_case *sim, const char *name);
 
-#define DEFAULT_CFL 0.8
-
 static inline bool is_cfl_auto(const struct sim_case *sim) {
     return sim->time.cfl == 0;
 }

@@ -73,7 +73,10 @@ static void say_cost(const struct monitors *on_cpu, const struct model *on_gpu,
     double steps = isfinite(time->end) ? ceil(time->end / dt - CLOCK_SLACK) : (double)time->steps;
     double end = isfinite(time->end) ? time->end : steps * dt;
     console_say("  length  %.0f steps to t = %g%s", steps, end,
-                time->dt > 0 ? "" : ", if dt stays as it is");
+                time->dt > 0 ? ""
+                : is_cfl_auto(sim) || time->implicit != IMPLICIT_NONE
+                    ? ", if dt is always at its best"
+                    : ", if dt stays as it is");
     say_disk(&sim->output, monitors_estimate(on_cpu, steps, end));
 }
 

@@ -111,8 +111,9 @@ void say_step(const struct model *model, const struct step_limit *limit) {
     if (!is_cfl_auto(sim))
         snprintf(cfl, sizeof cfl, "%g", time->cfl);
     if (time->dt > 0)
-        console_say("  step    dt = %.4g, fixed; the stability limit is %.4g, set by %s", time->dt,
-                    limit->dt, limit->cause);
+        console_say("  step    dt = %.4g, fixed; the stability limit is %.4g%s, set by %s",
+                    time->dt, limit->dt, time->implicit != IMPLICIT_NONE ? " at best" : "",
+                    limit->cause);
     else if (sim->model != MODEL_NAVIER_STOKES)
         console_say("  step    dt = %.4g at first (CFL %s), limited by %s", dt, cfl, limit->cause);
     else if (is_cfl_auto(sim) || time->implicit != IMPLICIT_NONE)
@@ -128,6 +129,18 @@ void say_step(const struct model *model, const struct step_limit *limit) {
     console_warn("%s: time.dt = %g is beyond the stability limit of %.4g, set by %s in cell %s. "
                  "The run may diverge: lower time.dt, or give time.cfl",
                  place, time->dt, limit->dt, limit->cause, phrase_cell(limit->cell).text);
+}
+
+void say_use_of_solves(const struct sim_case *sim, int64_t implicit_steps, int64_t steps) {
+    if (sim->time.implicit == IMPLICIT_NONE || steps == 0)
+        return;
+    console_say("%.0f%% of the steps were implicit along z.",
+                100 * (double)implicit_steps / (double)steps);
+    if (2 * implicit_steps < steps && sim->time.dt == 0)
+        console_say("In the others it would have gained too little%s.",
+                    sim->scheme.flux == FLUX_HYBRID
+                        ? ", or cells were upwinded: without shocks, try scheme.flux = \"central\""
+                        : "");
 }
 
 static void say_averages(const struct sim_case *sim, const struct summary *summary,

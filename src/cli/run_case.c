@@ -109,9 +109,11 @@ static void step_and_sum_up(struct run *run, struct error *error) {
     summary.wall_seconds = stopwatch_seconds() - run->began;
     if (!failed(error) || error->code == EXIT_DIVERGED || error->code == EXIT_INTERRUPTED)
         summary_write(run->sim, run->device, &summary, error);
-    if (!failed(error))
-        say_finished(run->sim, &summary, &monitors->log,
-                     monitors->checkpoint.header.snapshot_count);
+    if (failed(error))
+        return;
+    say_use_of_solves(run->sim, progress.clock->implicit_steps,
+                      summary.steps - progress.first.step);
+    say_finished(run->sim, &summary, &monitors->log, monitors->checkpoint.header.snapshot_count);
 }
 
 static void leave_finished(const struct run *run, struct error *error) {

@@ -36,6 +36,9 @@ struct clock {
     double dt;
     bool lands;
     bool running;
+
+    bool is_implicit;       /* the planned step; set by the model */
+    int64_t implicit_steps; /* of this process */
 };
 
 /* A step may grow by this share to meet a stop, so that round-off never leaves a sliver. */
@@ -67,6 +70,7 @@ PHYSICS void clock_tick(struct clock *clock) {
     now->time = clock->lands ? clock->stop_time : time;
     now->last_dt = clock->dt;
     now->step++;
+    clock->implicit_steps += clock->is_implicit;
 }
 
 /* The instant that a state belongs to, as a share of the planned step. */

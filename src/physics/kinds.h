@@ -38,4 +38,6 @@ enum field {
     FIELD_COUNT,
 };
 
+#define DEFAULT_CFL 0.8
+
 enum { MAX_QUADRATURE_POINTS = 8 };

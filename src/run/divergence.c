@@ -17,6 +17,14 @@ static const char *other_remedy(const struct sim_case *sim) {
                                              : ", or a finer grid";
 }
 
+static const char *implicit_remedy(const struct sim_case *sim) {
+    if (sim->time.implicit == IMPLICIT_NONE)
+        return "";
+    return sim->time.dt > 0
+               ? ", time.cfl = \"auto\", which shortens a step that the solves cannot take"
+               : ", time.implicit = \"none\"";
+}
+
 static bool report(const struct sim_case *sim, const struct clock *clock, const char *symptom,
                    struct error *error) {
     bool is_fixed = sim->time.dt > 0;
@@ -28,8 +36,7 @@ static bool report(const struct sim_case *sim, const struct clock *clock, const 
         "the solution diverged at step %" PRId64 ", time %.9g: %s.\n"
         "Try a time.%s below %g%s%s.%s%s",
         clock->now.step, clock->now.time, symptom, is_fixed ? "dt" : "cfl",
-        is_fixed ? sim->time.dt : cfl,
-        sim->time.implicit != IMPLICIT_NONE ? ", time.implicit = \"none\"" : "", other_remedy(sim),
+        is_fixed ? sim->time.dt : cfl, implicit_remedy(sim), other_remedy(sim),
         has_checkpoint ? "\nWith a shorter step, --resume goes on from the last good state: " : "",
         has_checkpoint ? checkpoint.text : "");
 }

@@ -29,12 +29,8 @@ static bool always(const struct sim_case *sim) {
 
 static void add_source(const struct stage_job *job, int variable, double rate) {
     const struct layout *layout = &job->problem.layout;
-    for (int i = 0; i < CELLS; i++) {
-        int64_t index = variable * layout->size + cell_index(layout, i, 0, 0);
-        job->next_state[index] += job->factors.next_value.of_increment * job->plan->dt * rate;
-        if (job->next_memory)
-            job->next_memory[index] += job->plan->dt * rate;
-    }
+    for (int i = 0; i < CELLS; i++)
+        add_to_stage(job, variable * layout->size + cell_index(layout, i, 0, 0), rate);
 }
 
 /* The density grows at the rate 1, so it tells the time of the state that holds it. */

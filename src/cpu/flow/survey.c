@@ -69,7 +69,10 @@ HOT void flag_run(const struct cell_run *run, struct cell_spacing spacing, uint8
         return;
     for (window.cell = 0; window.cell < count; window.cell++)
         if (flags[window.cell])
-            survey_flagged_cell(problem, problem->dimensions, &window, &spacing, total);
+            survey_flagged_cell(
+                problem, problem->dimensions, &window, &spacing,
+                problem->dimensions > 1 ? run->k : run->tile->start[0] + run->i + window.cell,
+                total);
 }
 
 HOT void survey_run(const struct cell_run *run, struct survey *total) {

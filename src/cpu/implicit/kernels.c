@@ -33,7 +33,7 @@ static void total_planes(struct device *device, const struct implicit_job *job) 
 
 static void factor(struct device *device, const struct implicit_job *job) {
     (void)device;
-    job->control->is_on = needs_solves(job);
+    decide_on_solves(job);
     if (!job->control->is_on)
         return;
     struct lane lanes[FACTOR_LANES] = {0};

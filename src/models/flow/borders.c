@@ -110,6 +110,7 @@ void flow_take_stage(struct flow *flow, struct stage_job job) {
     halo_begin(flow->model.device, &flow->state_halo, job.next_state);
     advance_cells(flow, &job, &flow->core);
     halo_finish(flow->model.device, &flow->state_halo, job.next_state);
-    apply_boundaries(flow,
-                     (struct ghost_job){.instant = job.next_instant, .state = job.next_state});
+    apply_boundaries(flow, (struct ghost_job){.instant = job.next_instant,
+                                              .is_for_stage = job.next_state != flow->state,
+                                              .state = job.next_state});
 }

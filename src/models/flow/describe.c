@@ -119,11 +119,15 @@ struct quadrature_rule flow_quadrature_rule(const struct sim_case *sim) {
     return rule;
 }
 
-/* A front, however faint, flags a few layers across the grid. Strays are a sixteenth of one. */
+/* A plane front, however faint, flags a few layers across the grid. Strays are a sixteenth of the
+ * smallest. */
 static int64_t stray_weight(const struct grid *grid) {
-    double layer = pow((double)grid_cells(grid), 1 - 1.0 / grid_dimensions(grid));
+    double layer = (double)grid_cells(grid) /
+                   fmax((double)grid->n[0], fmax((double)grid->n[1], (double)grid->n[2]));
     return (int64_t)ceil(FRONT_WEIGHT / fmax(1, layer / 16));
 }
+
+#define WILLIAMSON_DECAY 2.5
 
 /* Upwinded cells keep the default Courant number, which keeps shocks clean and pressures positive.
  * A scheme that bears less diffusion than Williamson's gets a shorter step in proportion. */
@@ -131,7 +135,8 @@ void flow_describe_auto_step(const struct sim_case *sim, struct flow_problem *pr
     struct stability polygon = stability_of(sim->time.stages, sim->time.rk_a, sim->time.rk_b);
     problem->has_auto_step = problem->flux == FLUX_CENTRAL || problem->flux == FLUX_HYBRID;
     problem->rule = step_rule_of(polygon);
-    problem->per_summed_rate = (real)(1 / (DEFAULT_CFL * fmin(1, polygon.decay / 2.5)));
+    problem->per_summed_rate =
+        (real)(1 / (DEFAULT_CFL * fmin(1, polygon.decay / WILLIAMSON_DECAY)));
 }
 
 struct flow_problem flow_describe(const struct sim_case *sim, const struct block *block) {
@@ -158,7 +163,8 @@ struct flow_problem flow_describe(const struct sim_case *sim, const struct block
     }
     if (is_cfl_auto(sim))
         flow_describe_auto_step(sim, &problem);
-    if (problem.flux == FLUX_HYBRID && (is_cfl_auto(sim) || sim->time.implicit != IMPLICIT_NONE))
+    problem.is_implicit = sim->time.implicit != IMPLICIT_NONE;
+    if (problem.flux == FLUX_HYBRID && (is_cfl_auto(sim) || problem.is_implicit))
         problem.stray_weight = stray_weight(&sim->grid);
     return problem;
 }

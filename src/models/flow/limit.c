@@ -63,7 +63,7 @@ static const char *main_cause(const struct limit_scan *scan, int64_t index) {
                                            "the fastest samples along y",
                                            "the fastest samples along z"};
     if (scan->sim->time.implicit != IMPLICIT_NONE)
-        return "what the implicit step leaves";
+        return "x and y, or ten cells of sound along z";
     bool is_traced = scan->problem->flux == FLUX_CHARACTERISTIC;
     struct cell_spacing spacing = spacing_of(scan, index);
     struct primitive q = primitive_of(scan, index);

@@ -1,6 +1,7 @@
 /* Physics outside the flux. Each hook is optional and only enqueues work, which must change nothing
  * unless the plan is running. A step is recorded once and replayed, so a kernel takes the time from
- * the job's instants. `own` is the term's zeroed memory on the host. */
+ * the job's instants. Within a step, a state's ghost cells are for the stage kernel alone. `own` is
+ * the term's zeroed memory on the host. */
 #pragma once
 
 #include <stddef.h>
@@ -21,7 +22,8 @@ struct term {
     /* After each plan, which it may add to. A step is planned again when a batch begins. */
     void (*before_step)(struct flow *flow, void *own);
     void (*before_stage)(struct flow *flow, void *own, struct stage_job *job);
-    /* May change the block's own cells of the next state, and of the increment if it is stored. */
+    /* May change the block's own cells through add_to_stage. Before a solve, `next_state` holds
+     * only the stage's change; and the next stage recalls any change to it. */
     void (*after_stage)(struct flow *flow, void *own, const struct stage_job *job);
 };
 

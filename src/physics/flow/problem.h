@@ -46,6 +46,7 @@ struct flow_problem {
     struct body_force force; /* the steady part */
 
     bool has_auto_step; /* for cells that are not upwinded */
+    bool is_implicit;
     struct step_rule rule;
     int64_t stray_weight; /* of a faint flag, against FRONT_WEIGHT; 0 where flags cannot shorten the
                              step */

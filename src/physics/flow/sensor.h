@@ -87,14 +87,20 @@ PHYSICS bool is_in_front(const struct flow_problem *problem, int dimensions,
                        vortex_allowance(problem, dimensions, window, spacing) + FRONT_ROUGHNESS);
 }
 
+/* `plane` is the cell's index along the last active axis. Any slope of density has a kink in its
+ * mirror image at a wall. The faint flags that this raises for good would never let a solve begin.
+ */
 PHYSICS void survey_flagged_cell(const struct flow_problem *problem, int dimensions,
                                  const struct window *window, const struct cell_spacing *spacing,
-                                 struct survey *total) {
+                                 int64_t plane, struct survey *total) {
     struct primitive q = cell_along(window, 0, 0);
     real rate = step_rate(problem, &q, viscosity(&problem->gas, q.rt), spacing, true);
     total->upwind_rate = larger(total->upwind_rate, rate);
-    total->flag_weight +=
-        is_in_front(problem, dimensions, window, spacing) ? FRONT_WEIGHT : problem->stray_weight;
+    int64_t planes = problem->layout.n[last_active_axis(dimensions)];
+    if (is_in_front(problem, dimensions, window, spacing))
+        total->flag_weight += FRONT_WEIGHT;
+    else if (!problem->is_implicit || (plane >= SENSOR_REACH && plane < planes - SENSOR_REACH))
+        total->flag_weight += problem->stray_weight;
 }
 
 /* From a byte for each cell, 1 if it is flagged, to a byte whose bit `axis` is set if any of the

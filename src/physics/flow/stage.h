@@ -23,8 +23,8 @@ struct stage_job {
     const struct step_plan *plan;
     int stage;
     struct rk_factors factors;
-    const bool *takes_others; /* optional, on the device: if true, `other_factors` count */
-    struct rk_factors other_factors;
+    const bool *is_solved; /* optional, on the device: if true, `solved_factors` count */
+    struct rk_factors solved_factors;
     struct instant instant, next_instant; /* of `state` and `next_state` */
     const real *state;
     const real *memory; /* NULL in the first stage */
@@ -34,7 +34,15 @@ struct stage_job {
 };
 
 PHYSICS struct rk_factors factors_in_force(const struct stage_job *job) {
-    return job->takes_others && *job->takes_others ? job->other_factors : job->factors;
+    return job->is_solved && *job->is_solved ? job->solved_factors : job->factors;
+}
+
+/* Adds a term's rate of change to one value of a finished stage. */
+PHYSICS void add_to_stage(const struct stage_job *job, int64_t index, real rate) {
+    struct rk_factors factors = factors_in_force(job);
+    job->next_state[index] += factors.next_value.of_increment * job->plan->dt * rate;
+    if (job->next_memory)
+        job->next_memory[index] += factors.next_memory.of_increment * job->plan->dt * rate;
 }
 
 PHYSICS real flux_balance(const struct spacing *spacing, real low, real high) {

@@ -62,8 +62,8 @@ PHYSICS real symbol_rate(const struct flow_problem *problem, const struct primit
 /* `is_auto` is the problem's own; it stands apart so that a vector loop can make it a constant. */
 PHYSICS real step_rate_by(bool is_auto, const struct flow_problem *problem,
                           const struct primitive *q, real mu, const struct cell_spacing *spacing,
-                          bool is_upwinded) {
-    if (is_auto && !is_upwinded)
+                          bool is_flagged) {
+    if (is_auto && !is_flagged)
         return symbol_rate(problem, q, mu, spacing);
     return problem->per_summed_rate * summed_rate(problem, q, mu, spacing);
 }

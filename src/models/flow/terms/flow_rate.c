@@ -1,6 +1,8 @@
 /* `forcing.bulk_velocity`: each plan gets the force that holds the flow rate. */
 #include "models/flow/flow.h"
 
+_Static_assert(sizeof(struct flow_rate_job) <= TERM_BYTES, "a term's own memory");
+
 static bool applies(const struct sim_case *sim) {
     return sim->forcing.holds_flow_rate;
 }

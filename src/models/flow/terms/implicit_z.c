@@ -76,31 +76,33 @@ static void before_step(struct flow *flow, void *own) {
     implicit->kernels->factor(flow->model.device, &implicit->job);
 }
 
-/* Where the solves are on, the first two stages leave only their change c. After the second solve
- * the last stage must recall c + RECALL_GAIN (d - c), which makes Williamson's scheme second order
- * whatever J is. That is RECALL_GAIN times the new state's difference to a memory that the second
- * stage writes over the step's first state. */
+/* After the second solve, the last stage must recall c + RECALL_GAIN (d - c) in place of the change
+ * c. That makes Williamson's scheme second order, whatever J is. */
 #define RECALL_GAIN (35.0 / 17)
 
+/* With the solves, the first two stages leave only their change. The second also writes the memory
+ * U + (1 - 1/RECALL_GAIN) c, whose difference to U + d the last one recalls. */
 static void before_stage(struct flow *flow, void *own, struct stage_job *stage) {
-    struct rk_factors *solved = &stage->other_factors;
-    stage->takes_others = &((struct implicit *)own)->job.control->is_on;
+    struct rk_factors *solved = &stage->solved_factors;
+    real b = stage->factors.next_value.of_increment;
+    stage->is_solved = &((struct implicit *)own)->job.control->is_on;
     stage->factors.next_memory = (struct rk_mix){1, 0};
     *solved = stage->factors;
-    solved->next_value.of_value = stage->stage == 2;
-    if (stage->stage == 1) {
+    if (stage->stage == 0) {
+        solved->next_value = (struct rk_mix){0, b};
+    } else if (stage->stage == 1) {
+        solved->next_value = (struct rk_mix){0, b};
+        solved->next_memory = (struct rk_mix){1, REAL(1 - 1 / RECALL_GAIN) * b};
         stage->next_memory = flow->state;
-        solved->next_memory.of_increment =
-            REAL(1 - 1 / RECALL_GAIN) * solved->next_value.of_increment;
-    } else if (stage->stage == 2) {
-        stage->memory = flow->state;
+    } else {
         solved->a *= REAL(RECALL_GAIN);
+        stage->memory = flow->state;
     }
 }
 
 static void after_stage(struct flow *flow, void *own, const struct stage_job *stage) {
     struct implicit *implicit = own;
-    struct solve_job job = {implicit->job.columns, implicit->job.factors, stage->takes_others,
+    struct solve_job job = {implicit->job.columns, implicit->job.factors, stage->is_solved,
                             stage->state, stage->next_state};
     if (stage->stage < 2)
         implicit->kernels->solve(flow->model.device, &job);

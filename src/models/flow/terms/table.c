@@ -10,3 +10,5 @@ const struct term *const PER_PRECISION(flow_terms)[] = {
     &PER_PRECISION(implicit_z_term), /* last, so that it solves for all that the others add */
     NULL,
 };
+_Static_assert(sizeof PER_PRECISION(flow_terms) <= (MAX_TERMS + 1) * sizeof(struct term *),
+               "a case may use them all");

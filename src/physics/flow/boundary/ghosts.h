@@ -14,6 +14,7 @@ struct ghost_pass {
 struct ghost_job {
     struct flow_problem problem;
     struct instant instant; /* of the state; nothing is filled once its clock has stopped */
+    bool is_for_stage;      /* only the stage kernel will read these ghosts */
     int pass_count;
     struct ghost_pass passes[3]; /* periodic axes come last */
     int axis;                    /* of the present pass */

@@ -56,7 +56,7 @@ struct implicit_job {
     double plane_cells; /* of all ranks */
     double cfl;         /* the clock's */
     bool is_step_fixed;
-    const struct clock *clock;
+    struct clock *clock;
     struct flow_control *flow_control;
     const real *state;
 

@@ -6,7 +6,7 @@
 #include "physics/flow/implicit/columns.h"
 
 enum { FACTOR_LANES = BAND + BLOCK, FACTOR_PHASES = 3 + BLOCK };
-enum { DIAGONAL = BAND_BLOCKS / 2 * BLOCK }; /* the first lane of that block */
+enum { TWO_BELOW, ONE_BELOW, DIAGONAL, ONE_ABOVE, TWO_ABOVE, UNIT }; /* the row's blocks */
 
 /* Both begin zeroed. */
 struct lane {
@@ -18,10 +18,19 @@ struct lanes_shared {
     real above[2][2 * BLOCK][BLOCK]; /* of the last two planes, by their parity */
 };
 
-/* A step that is no longer than the explicit one, such as to meet an output, needs no solves. */
-PHYSICS bool needs_solves(const struct implicit_job *job) {
-    return job->clock->running && job->control->is_chosen &&
-           job->clock->dt * (double)job->control->explicit_rate > 1.01 * job->cfl;
+/* A fixed step that is too long for sound along one axis cannot fall back, trusted or not. */
+#define HOPELESS_CFL 1.26
+
+/* Sets `is_on`. A step no longer than the explicit one, such as to meet an output, needs no solves.
+ */
+PHYSICS void decide_on_solves(const struct implicit_job *job) {
+    struct clock *clock = job->clock;
+    struct implicit_control *control = job->control;
+    double cfl = clock->dt * (double)control->explicit_rate;
+    control->is_on =
+        clock->running &&
+        (control->is_chosen ? cfl > 1.01 * job->cfl : job->is_step_fixed && cfl > HOPELESS_CFL);
+    clock->is_implicit = control->is_on;
 }
 
 /* With the energy first, no pivot vanishes however fast the gas moves within its plane. */
@@ -59,10 +68,10 @@ PHYSICS void eliminate(const real pivot[BLOCK], int row, real column[BLOCK]) {
 
 PHYSICS void store_factors(struct factors *factors, int lane, const real column[BLOCK]) {
     int block = lane / BLOCK, c = lane % BLOCK;
-    if (block != BAND_BLOCKS / 2)
-        copy_column(block < 2   ? factors->below[block][c]
-                    : block < 5 ? factors->above[block - 3][c]
-                                : factors->inverse[c],
+    if (block != DIAGONAL)
+        copy_column(block < DIAGONAL ? factors->below[block][c]
+                    : block < UNIT   ? factors->above[block - ONE_ABOVE][c]
+                                     : factors->inverse[c],
                     column);
 }
 
@@ -71,7 +80,7 @@ PHYSICS void factor_phase(const struct implicit_job *job, real dt, int64_t plane
                           int lane, struct lane *own, struct lanes_shared *shared) {
     int block = lane / BLOCK, turn = phase - 2;
     if (phase == 0) {
-        bool has_unit = block == BAND_BLOCKS / 2 || block == BAND_BLOCKS;
+        bool has_unit = block == DIAGONAL || block == UNIT;
         UNROLL
         for (int v = 0; v < BLOCK; v++)
             own->column[v] =
@@ -89,10 +98,10 @@ PHYSICS void factor_phase(const struct implicit_job *job, real dt, int64_t plane
 
     if (phase < 2 && block == phase)
         copy_column(shared->below[phase][lane % BLOCK], own->column);
-    if (turn >= 0 && turn < BLOCK && lane == DIAGONAL + pivot_row(turn))
+    if (turn >= 0 && turn < BLOCK && lane == DIAGONAL * BLOCK + pivot_row(turn))
         copy_column(shared->pivots[turn], own->column);
-    if (turn == BLOCK && (block == 3 || block == 4))
-        copy_column(shared->above[plane & 1][lane - 3 * BLOCK], own->column);
+    if (turn == BLOCK && (block == ONE_ABOVE || block == TWO_ABOVE))
+        copy_column(shared->above[plane & 1][lane - ONE_ABOVE * BLOCK], own->column);
     if (turn == BLOCK)
         store_factors(&job->factors[plane], lane, own->column);
 }

@@ -81,7 +81,7 @@ PHYSICS real rate_across_z(const struct flow_problem *problem, int axis, const s
 
 /* The bounds on trust are steps. A Courant number below the default shortens them too. */
 PHYSICS real rate_of_trust(double cfl, real inverse_step) {
-    return larger((real)cfl, REAL(0.8)) * inverse_step;
+    return larger((real)cfl, REAL(DEFAULT_CFL)) * inverse_step;
 }
 
 PHYSICS real relative_jump(real a, real b) {
@@ -127,8 +127,8 @@ PHYSICS real inverse_trusted_step(const struct implicit_job *job, const struct p
     real speed = larger(departure, sound_speed(gas, &linear->q) / REAL(LARGEST_SOUND_COURANT));
     if (!(linear->mu > 0))
         return speed * inverse_width;
-    /* Where a cell diffuses only a share s of what J does, the diffusion number may reach about
-     * 8 s^2/(1 - s^8). */
+    /* Where a cell diffuses only a share s of what J does, twice the diffusion number may reach
+     * about 8 s^2/(1 - s^8). */
     real least_mu =
         smaller(viscosity(gas, totals->most[MOST_RT]), viscosity(gas, least_of(totals, MOST_RT)));
     real s2 = square(least_mu / linear->mu * (linear->q.rho / totals->most[MOST_RHO]));
