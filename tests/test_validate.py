@@ -43,7 +43,7 @@ def test_flow_cases_are_reported_but_not_judged_on_tiny_grids(tiny, tmp_path, mo
     laminar = "".join(f"{y} {1 - y * y} 1 1 1 1 {y}\n" for y in np.linspace(-1, 1, 41))
     (tmp_path / "channel_m1.5_re3000.txt").write_text("z u rho uu vv ww uw\n" + laminar)
     code, text = tiny(*list(validate.CASES)[1:], "--references", tmp_path)
-    assert (code, len(drawn), text.count("| pass")) == (0, 7, 5)
+    assert (code, len(drawn), text.count("| pass")) == (0, 8, 5)
     assert "nan" not in text
     assert (text.count("peak of uu"), text.count("mean u off")) == (4, 1)
     assert "channel_m3.0.txt, so its comparisons are left out" in text
@@ -73,7 +73,8 @@ def test_peaks_are_those_of_the_mean_of_both_halves():
 
 @pytest.mark.parametrize(("value", "text", "verdict"), [(114, "2.8", "pass"), (84, "3.2", "MISS")])
 def test_precisions_are_compared_by_the_error_of_their_difference(value, text, verdict):
-    row = channel.precision_row("uu", channel.Estimate(value, 3), channel.Estimate(100, 4))
+    runs = {"uu": channel.Estimate(value, 3)}, {"uu": channel.Estimate(100, 4)}
+    row = channel.agreement("uu", "single against double", *runs)
     assert (row.difference.endswith(f"{text} σ"), row.verdict) == (True, verdict)
 
 
