@@ -98,7 +98,7 @@ def test_a_channel_follows_the_explicit_run(run, device, wall, warmth, speed):
 
 
 def test_a_gravity_wave_in_flat_cells_has_its_frequency(run, device):
-    """The lowest mode of an isothermal layer between slip walls (Lamb 1932), after half a period."""
+    """The lowest mode of an isothermal layer between slip walls (Lamb 1932), over half a period."""
     g, k, m, sound = 0.5, 2 * np.pi / 8, np.pi, 1.4
     total = sound * (k**2 + m**2 + g**2 / 4)
     squared = (total - np.sqrt(total**2 - 4 * sound * k**2 * g**2 * 0.4 / 1.4)) / 2

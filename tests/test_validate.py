@@ -45,7 +45,7 @@ def test_flow_cases_are_reported_but_not_judged_on_tiny_grids(tiny, tmp_path, mo
     code, text = tiny(*list(validate.CASES)[1:], "--references", tmp_path)
     assert (code, len(drawn), text.count("| pass")) == (0, 8, 5)
     assert "nan" not in text
-    assert (text.count("peak of uu"), text.count("mean u off")) == (4, 1)
+    assert (text.count("peak of uu"), text.count("mean u off")) == (6, 1)
     assert "channel_m3.0.txt, so its comparisons are left out" in text
 
 

@@ -179,7 +179,7 @@ def agreement(name: str, runs: str, first: dict[str, Estimate], second: dict[str
     one, other = first[name], second[name]
     row = relative(f"{NAMES[name]}, {runs}", one.value, other.value, None, one.error)
     errors = abs(one.value - other.value) / np.hypot(one.error, other.error)
-    row.difference += f", {errors:.1f} σ"
+    row.difference += f", {errors:.1f} σ" if np.isfinite(errors) else ""
     row.criterion, row.passed = "within 3 σ", bool(errors <= 3)
     return row
 

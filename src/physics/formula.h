@@ -135,5 +135,5 @@ PHYSICS double evaluate_in_cell(const struct instruction *code, int length, cons
         else
             apply_instruction(step, 1, top, top + 1, top + 2);
     }
-    return stack[0];
+    return stack[0]; /* NOLINT(clang-analyzer-core.uninitialized.UndefReturn): no code is empty */
 }
