@@ -52,8 +52,9 @@ static bool inspect_on_host(struct inspection *inspection, const struct box *box
     if (file)
         initial_file_warn(file);
     bool turns = file && initial_file_is_turned(file);
-    double *values = malloc(sizeof *values * MODEL_UPLOAD_CELLS * (MAX_INITIAL_FIELDS + 1));
-    bool ok = values || FAIL(error, EXIT_DEVICE, "out of host memory");
+    double *values =
+        allocate_zeroed(MODEL_UPLOAD_CELLS, (MAX_INITIAL_FIELDS + 1) * sizeof *values, error);
+    bool ok = values != NULL;
     for (int i = 0; i < count; i++) {
         struct box whole = turned_if(turns, boxes[i]);
         for (struct box next = {0}; ok && box_next_piece(&whole, MODEL_UPLOAD_CELLS, &next);) {

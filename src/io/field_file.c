@@ -94,8 +94,8 @@ static bool read_image(const struct field_file *file, const struct stored_field 
 
 bool field_file_read(const struct field_file *file, int field, const struct box *window,
                      double *values, struct error *error) {
-    double *stored = malloc((size_t)box_cells(window) * sizeof *stored);
-    bool ok = stored || FAIL(error, EXIT_DEVICE, "out of host memory");
+    double *stored = allocate_zeroed((size_t)box_cells(window), sizeof *stored, error);
+    bool ok = stored != NULL;
     for (int image = 0; ok && image < 3 * 3 * 3; image++) {
         struct box moved = *window;
         for (int axis = 0, rest = image; axis < 3; axis++, rest /= 3)

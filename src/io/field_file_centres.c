@@ -69,9 +69,9 @@ static bool read_centres(struct field_file *file, int axis, const char *centres,
 static bool find_centres(struct field_file *file, int axis, const struct grid *expected,
                          struct error *error) {
     int64_t n = file->n[axis];
-    double *line = file->centres[axis] = calloc((size_t)n + 1, sizeof *line);
+    double *line = file->centres[axis] = allocate_zeroed((size_t)n + 1, sizeof *line, error);
     if (!line)
-        return FAIL(error, EXIT_DEVICE, "out of host memory");
+        return false;
     struct grid grid = file->checkpoint_case ? file->checkpoint_case->grid : *expected;
     grid.n[axis] = n;
     double ends[2] = {grid_face(&grid, axis, 0), grid_face(&grid, axis, n)};

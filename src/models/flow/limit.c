@@ -94,6 +94,8 @@ void flow_limit_step(const struct sim_case *sim, const struct box *box, const do
     if (!(dt < limit->dt))
         return;
     lower_limit(limit, dt, main_cause(&scan, fastest.index), box, fastest.index);
+    if (is_cfl_auto(sim))
+        return;
     struct cell_spacing spacing = spacing_of(&scan, fastest.index);
     flow_describe_auto_step(sim, &problem);
     limit->auto_dt = 1 / (double)rate_of(&scan, &problem, 1, fastest.index, &spacing);

@@ -77,13 +77,6 @@ void flow_reserve(struct model *model) {
     flow->core = flow_choose_core(flow);
 }
 
-static void *host_table(struct device *device, int64_t count, size_t element_bytes) {
-    void *table = calloc((size_t)count, element_bytes);
-    if (!table)
-        error_record(&device->error, EXIT_DEVICE, "out of host memory");
-    return table;
-}
-
 static void send_table(struct device *device, void *to, void *table, size_t bytes) {
     device_copy(device, to, table, bytes, COPY_TO_DEVICE);
     device->ops->wait(device);
@@ -94,7 +87,8 @@ static void prepare_spacing(struct flow *flow, int axis) {
     struct flow_problem *problem = &flow->problem;
     int64_t entries = spacing_entries(flow, axis);
     problem->spacing[axis] = flow->spacing[axis] + 1;
-    struct spacing *table = host_table(flow->model.device, entries, sizeof *table);
+    struct spacing *table =
+        allocate_zeroed((size_t)entries, sizeof *table, &flow->model.device->error);
     if (!table)
         return;
     for (int64_t entry = 0; entry < entries; entry++)
@@ -128,8 +122,11 @@ static void prepare_inflow(struct flow *flow, int axis, int side) {
     struct box face = inflow_face(flow, axis), own = interior_of(&flow->problem.layout);
     int64_t cells = box_cells(&face);
     flow->problem.boundary[axis][side].inflow = flow->inflow[axis][side];
-    double *values = host_table(flow->model.device, VARIABLES * cells, sizeof *values);
-    real *table = values ? host_table(flow->model.device, VARIABLES * cells, sizeof *table) : NULL;
+    double *values =
+        allocate_zeroed((size_t)(VARIABLES * cells), sizeof *values, &flow->model.device->error);
+    real *table = values ? allocate_zeroed((size_t)(VARIABLES * cells), sizeof *table,
+                                           &flow->model.device->error)
+                         : NULL;
     if (table) {
         own.count[axis] = 1;
         sample_inflow_part(flow, axis, side, &own, values, table);
