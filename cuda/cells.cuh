@@ -1,13 +1,13 @@
 // Mapping threads to the cells of a box, for work that needs no tile in shared memory.
 #pragma once
 
+#include <algorithm>
 #include <cub/block/block_reduce.cuh>
-#include <initializer_list>
 
 #include "gpu.cuh"
 #include "kernels/table.h"
 
-enum { CELL_THREADS = 256 };
+enum { CELL_THREADS = 256, CELL_WARPS = CELL_THREADS / WARP };
 
 // Blocks are as wide as a row needs, so that a box two cells wide still fills its warps.
 static inline dim3 threads_for(const box &cells) {
@@ -105,16 +105,15 @@ static void merge_parts(struct device *device, const Total *parts, int count, co
 template <auto add, auto merge, class Job, class Total>
 static __global__ void __launch_bounds__(CELL_THREADS)
     reduce_cells_kernel(const __grid_constant__ Job job, const __grid_constant__ box cells,
-                        Total total, Total *parts) {
-    constexpr int WARPS = CELL_THREADS / WARP, PIECE = 16 * WARP;
+                        int piece_cells, Total total, Total *parts) {
     follow_last_kernel();
-    int64_t pieces_per_row = divide_up(cells.count[0], PIECE);
+    int64_t pieces_per_row = divide_up(cells.count[0], piece_cells);
     int64_t pieces = pieces_per_row * cells.count[1] * cells.count[2];
-    for (int64_t piece = blockIdx.x * WARPS + threadIdx.x / WARP; piece < pieces;
-         piece += gridDim.x * WARPS) {
-        int64_t row = piece / pieces_per_row, begin = (piece - row * pieces_per_row) * PIECE;
+    for (int64_t piece = blockIdx.x * CELL_WARPS + threadIdx.x / WARP; piece < pieces;
+         piece += gridDim.x * CELL_WARPS) {
+        int64_t row = piece / pieces_per_row, begin = (piece - row * pieces_per_row) * piece_cells;
         int64_t k = row / cells.count[1], j = row - k * cells.count[1];
-        int64_t end = begin + PIECE < cells.count[0] ? begin + PIECE : cells.count[0];
+        int64_t end = min(begin + piece_cells, cells.count[0]);
         for (int64_t i = begin + threadIdx.x % WARP; i < end; i += WARP)
             add(&job, cells.start[0] + i, cells.start[1] + j, cells.start[2] + k, &total);
     }
@@ -127,12 +126,15 @@ template <auto add, auto merge, class Job, class Total>
 static void reduce_cells(struct device *device, const Job &job, const box &cells,
                          const Total &empty, Total *result) {
     auto kernel = reduce_cells_kernel<add, merge, Job, Total>;
-    int64_t blocks = divide_up(box_cells(&cells), CELL_THREADS);
-    for (int64_t limit : {(int64_t)resident_blocks(device, kernel, CELL_THREADS, 0),
-                          (int64_t)(REDUCTION_SCRATCH_BYTES / sizeof(Total))})
-        blocks = blocks < limit ? blocks : limit;
+    int64_t most = std::min<int64_t>(resident_blocks(device, kernel, CELL_THREADS, 0),
+                                     REDUCTION_SCRATCH_BYTES / sizeof(Total));
+    // A small box is cut finely, or few warps would wait for one cell after another.
+    int64_t piece = WARP * std::min<int64_t>(divide_up(box_cells(&cells), most * CELL_THREADS), 16);
+    int64_t pieces = divide_up(cells.count[0], piece) * cells.count[1] * cells.count[2];
+    int64_t blocks = std::min(divide_up(pieces, CELL_WARPS), most);
     Total *parts = static_cast<Total *>(as_gpu(device)->reduction_scratch);
-    launch_early(device, kernel, (unsigned)blocks, CELL_THREADS, 0, job, cells, empty, parts);
+    launch_early(device, kernel, (unsigned)blocks, CELL_THREADS, 0, job, cells, (int)piece, empty,
+                 parts);
     merge_parts<merge>(device, parts, (int)blocks, empty, result);
 }
 

@@ -40,12 +40,16 @@ bool sites_need_whole(const struct sim_case *sim, int axis) {
            (is_averaged(&sites, axis) || axis == sites.wall_axis);
 }
 
-int64_t sample_strips(const struct sim_case *sim, const struct box *block, bool is_on_gpu) {
+int64_t site_strips(const struct sim_case *sim, const struct box *block, bool is_on_gpu) {
     struct sites sites = case_sites(sim, block);
     int64_t cells = 1;
     for (int axis = 0; axis < 3; axis++)
         cells *= is_averaged(&sites, axis) ? block->count[axis] : 1;
-    if (are_even_planes(sim))
-        return strips_per_plane(block->count[2], cells);
     return is_on_gpu ? strips_per_site(box_cells(&sites.held), cells) : 1;
+}
+
+int64_t sample_strips(const struct sim_case *sim, const struct box *block, bool is_on_gpu) {
+    return are_even_planes(sim)
+               ? strips_per_plane(block->count[2], block->count[0] * block->count[1])
+               : site_strips(sim, block, is_on_gpu);
 }

@@ -16,5 +16,7 @@ static inline bool are_even_planes(const struct sim_case *sim) {
            grid_is_uniform(&sim->grid, 0) && grid_is_uniform(&sim->grid, 1);
 }
 
-/* Into how many strips a sample cuts each of the block's sites. */
+/* Into how many strips a sample cuts each of the block's sites: by the general kernel, and by the
+ * one that the gas's sample takes. */
+int64_t site_strips(const struct sim_case *sim, const struct box *block, bool is_on_gpu);
 int64_t sample_strips(const struct sim_case *sim, const struct box *block, bool is_on_gpu);

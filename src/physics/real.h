@@ -57,6 +57,10 @@ PHYSICS real larger(real a, real b) {
     return a > b ? a : b;
 }
 
+PHYSICS real within(real value, real low, real high) {
+    return smaller(larger(value, low), high);
+}
+
 PHYSICS real square(real x) {
     return x * x;
 }

@@ -34,8 +34,8 @@ void flow_reserve_faces(struct flow *flow);
 /* After the terms, which may have set a face's `eddies`. */
 void flow_prepare_faces(struct flow *flow);
 
-struct face_job flow_face_job(const struct flow *flow, int axis, const real *state);
-/* The box of a face_job: `cells`, with the wanted sides in the place of `axis`. It may be empty. */
+struct face_job flow_face_job(const struct flow *flow, const real *state);
+/* For column_in_box: `cells`, with the wanted sides in the place of `axis`. It may be empty. */
 struct box flow_face_columns(struct box cells, int axis, bool low, bool high);
 
 /* Fills the memory from the state, where no checkpoint has. */

@@ -99,10 +99,11 @@ void flow_prepare_faces(struct flow *flow) {
         }
 }
 
-struct face_job flow_face_job(const struct flow *flow, int axis, const real *state) {
-    const struct face *ends = flow->faces[axis];
-    return (struct face_job){
-        flow->problem, axis, flow->model.clock, state, {ends[0].current, ends[1].current}};
+struct face_job flow_face_job(const struct flow *flow, const real *state) {
+    struct face_job job = {flow->problem, flow->model.clock, .state = state};
+    for (int end = 0; end < 6; end++)
+        job.memory[end / 2][end % 2] = flow->faces[end / 2][end % 2].current;
+    return job;
 }
 
 struct box flow_face_columns(struct box cells, int axis, bool low, bool high) {
@@ -113,7 +114,7 @@ struct box flow_face_columns(struct box cells, int axis, bool low, bool high) {
 
 static void start_face(struct flow *flow, int axis, int side) {
     struct face *face = &flow->faces[axis][side];
-    struct memory_start_job job = {flow_face_job(flow, axis, flow->state), .memory = face->memory};
+    struct memory_start_job job = {flow_face_job(flow, flow->state), axis, .memory = face->memory};
     for (int i = 0; i < MAX_PATCHES; i++)
         if (face->values.kind[i].follows_weight) {
             job.weight = flow_weigh_atmosphere(flow, axis, side);
@@ -139,7 +140,7 @@ static void fill_axis(struct flow *flow, int axis, real *state, struct box *fill
     for (int side = 0; side < 2; side++)
         if (ends[side].current)
             halo_exchange(flow->model.device, &ends[side].halo, ends[side].current);
-    struct face_ghost_job job = {.faces = flow_face_job(flow, axis, state)};
+    struct face_ghost_job job = {flow_face_job(flow, state), .axis = axis};
     job.state = state;
     struct box columns = flow_face_columns(*filled, axis, low, high);
     kernels_of(flow)->fill_column_ghosts(flow->model.device, &job, &columns);

@@ -34,17 +34,6 @@ PHYSICS void store_tooth(const struct comb *comb, const double *sums, int count,
             *comb_part(comb, sum, i, j, k) = sums[sum];
 }
 
-/* The share of its site that a cell of the block has in gas. */
-PHYSICS double share_of_site(const struct flow_view *view, unsigned averaged, const int64_t cell[3],
-                             int64_t index) {
-    double share = gas_share(view->problem.marks, index);
-    UNROLL
-    for (int a = 0; a < 3; a++)
-        if (averaged >> a & 1)
-            share *= (double)view->problem.spacing[view->frame_axis[a]][cell[a]].share;
-    return share;
-}
-
 /* Its box has the teeth that are left, and along z it has them once for each sum. */
 struct fold_job {
     struct comb comb;

@@ -54,13 +54,13 @@ PHYSICS int64_t index_of_cell(const struct flow_view *view, const int64_t cell[3
                       in_frame(view, cell, 2));
 }
 
-/* That of a cell's gas in its site. */
-PHYSICS double site_share(const struct sample_job *job, const int64_t cell[3]) {
-    const struct flow_view *view = &job->view;
-    double share = gas_share(view->problem.marks, index_of_cell(view, cell));
+/* The share of its site that a cell of the block has in gas. */
+PHYSICS double share_of_site(const struct flow_view *view, unsigned averaged, const int64_t cell[3],
+                             int64_t index) {
+    double share = gas_share(view->problem.marks, index);
     UNROLL
     for (int a = 0; a < 3; a++)
-        if (is_averaged(&job->averages.sites, a))
+        if (averaged >> a & 1)
             share *= (double)view->problem.spacing[view->frame_axis[a]][cell[a]].share;
     return share;
 }
@@ -129,7 +129,8 @@ PHYSICS void measure_site(const struct sample_job *job, int64_t i, int64_t j, in
         if (site.wall < 0 && view->problem.eddy_viscosity)
             add_subgrid_cell(view, in_frame(view, cell, 0), in_frame(view, cell, 1),
                              in_frame(view, cell, 2), index_of_cell(view, cell), &own);
-        double share = site_share(job, cell);
+        double share = share_of_site(&job->view, job->averages.sites.averaged, cell,
+                                     index_of_cell(&job->view, cell));
         own.of[SUM_GAS] = 1;
         UNROLL
         for (int q = 0; q < PLANE_SUMS; q++)

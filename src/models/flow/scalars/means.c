@@ -20,19 +20,9 @@ void scalars_diagnose(struct flow *flow, double *columns) {
         totals_merge(&flow->model, totals, scalars->grid.count);
 }
 
-int64_t scalars_sample_strips(const struct flow *flow) {
-    const struct box *block = &flow->model.block.box;
-    struct sites sites = case_sites(flow->model.sim, block);
-    int64_t cells = 1;
-    for (int axis = 0; axis < 3; axis++)
-        cells *= is_averaged(&sites, axis) ? block->count[axis] : 1;
-    return flow->model.arrays.kind == DEVICE_GPU ? strips_per_site(box_cells(&sites.held), cells)
-                                                 : 1;
-}
-
 void scalars_begin_sample(struct flow *flow, struct sample_job *job) {
     struct scalars *scalars = &flow->scalars;
-    job->strips = scalars_sample_strips(flow);
+    job->strips = site_strips(flow->model.sim, &job->block, flow->model.arrays.kind == DEVICE_GPU);
     halo_exchange(flow->model.device, &scalars->value_halo, scalars->values);
     scalars_fill_ghosts(
         flow, (struct scalar_ghost_job){.values = scalars->values, .state = flow->state}, -1);

@@ -25,7 +25,6 @@ enum scalar_scratch {
 #define scalars_transport PER_PRECISION(scalars_transport)
 #define scalars_diffusion_job PER_PRECISION(scalars_diffusion_job)
 #define scalars_diffuse PER_PRECISION(scalars_diffuse)
-#define scalars_sample_strips PER_PRECISION(scalars_sample_strips)
 
 static inline bool do_scalars_diffuse(const struct sim_case *sim) {
     return sim->gas.viscosity > 0 || has_les(sim);
@@ -68,9 +67,6 @@ void scalars_transport(struct flow *flow, const real *state, real *to);
  */
 struct diffusion_job scalars_diffusion_job(struct flow *flow, const real *state);
 void scalars_diffuse(struct flow *flow, const real *state, real *values);
-
-/* means.c */
-int64_t scalars_sample_strips(const struct flow *flow);
 
 static inline int scalars_last_round(const struct flow *flow) {
     return flow->is_guarded ? MOST_ROUNDS - 1 : 2;

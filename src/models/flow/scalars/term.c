@@ -183,8 +183,9 @@ static void reserve(struct flow *flow, void *own) {
                            sizeof(real));
     if (model->sim->statistics.has_averages) {
         struct sites sites = case_sites(model->sim, &model->block.box);
-        model_need_scratch(model, (size_t)(box_cells(&sites.held) * scalars_sample_strips(flow)) *
-                                      sizeof(struct plane_sums));
+        int64_t strips = site_strips(model->sim, &model->block.box, arrays->kind == DEVICE_GPU);
+        model_need_scratch(model,
+                           (size_t)(box_cells(&sites.held) * strips) * sizeof(struct plane_sums));
     }
 }
 

@@ -28,20 +28,18 @@ bool scalars_is_needed(struct flow *flow, struct scalar_gate gate) {
 
 void scalars_fill_ghosts(struct flow *flow, struct scalar_ghost_job job, int axis) {
     const struct scalars *scalars = &flow->scalars;
-    const int64_t *n = flow->problem.layout.n;
     job.grid = scalars->grid;
     job.ends = scalars->ends_on_device;
     job.ranges = scalars->ranges;
-    struct box ends = {{0, 0, axis < 0 ? 0 : 2 * axis}, {1, 1, axis < 0 ? 6 : 2}};
     for (int a = 0; a < 3; a++) {
         if (!is_active(job.grid.dimensions, a) || (axis >= 0 && a != axis))
             continue;
         job.wraps[a] = flow->problem.boundary[a][0].type == BOUNDARY_PERIODIC &&
                        !block_is_cut_at(&flow->model.block, a, 0);
-        for (int which = 0; which < 2; which++)
-            if (n[other_axis(a, which)] > ends.count[which])
-                ends.count[which] = n[other_axis(a, which)];
+        for (int side = 0; side < 2; side++)
+            job.filled |= (unsigned)(job.wraps[a] || job.grid.has_end[a][side]) << (2 * a + side);
     }
+    struct box ends = box_of_ends(&job.grid.layout, job.filled);
     scalars->kernels->fill_scalar_ghosts(flow->model.device, &job, &ends);
 }
 

@@ -6,8 +6,8 @@
 
 struct face_term {
     const struct boundary_kernels *kernels;
-    struct face_rates *rates; /* of each axis */
-    bool limits[3][2];
+    struct face_rates *rates;
+    unsigned limiting, own_limiting; /* the ends of the grid, and those that the block reaches */
 };
 _Static_assert(sizeof(struct face_term) <= TERM_BYTES, "a term's own memory");
 
@@ -29,67 +29,57 @@ static bool may_limit_step(const struct boundary_settings *face) {
 static void reserve(struct flow *flow, void *own) {
     struct face_term *term = own;
     term->kernels = KERNELS_FOR(flow->model.arrays.kind, PER_PRECISION(boundary));
-    DECLARE_ARRAY(&flow->model.arrays, term->rates, .count = 3);
-    for (int axis = 0; axis < 3; axis++)
-        for (int side = 0; side < 2; side++)
-            term->limits[axis][side] =
-                flow->faces[axis][side].exists &&
-                may_limit_step(&flow->model.sim->boundary[flow->model.block.grid_axis[axis]][side]);
+    DECLARE_ARRAY(&flow->model.arrays, term->rates, .count = 1);
+    for (int end = 0; end < 6; end++) {
+        const struct face *face = &flow->faces[end / 2][end % 2];
+        int grid_axis = flow->model.block.grid_axis[end / 2];
+        bool limits =
+            face->exists && may_limit_step(&flow->model.sim->boundary[grid_axis][end % 2]);
+        term->limiting |= (unsigned)limits << end;
+        term->own_limiting |= (unsigned)(limits && face->values.is_reached) << end;
+    }
 }
 
 DEFINE_MERGE(merge_rank_rates, merge_face_rates)
 
 static void step_limit(struct flow *flow, void *own, const real *state) {
     struct face_term *term = own;
-    struct total totals[3];
-    int count = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        const struct face *ends = flow->faces[axis];
-        const bool *limits = term->limits[axis];
-        if (!limits[0] && !limits[1])
-            continue;
-        struct box columns = flow_face_columns(interior_of(&flow->problem.layout), axis,
-                                               limits[0] && ends[0].values.is_reached,
-                                               limits[1] && ends[1].values.is_reached);
-        struct face_rate_job job = {flow_face_job(flow, axis, state), flow->flags};
-        totals[count] = TOTAL(&term->rates[axis], merge_rank_rates);
-        totals[count++].is_left_out = box_cells(&columns) == 0;
-        if (box_cells(&columns) > 0)
-            term->kernels->add_column_rate(flow->model.device, &job, &columns, &term->rates[axis]);
-    }
-    if (count == 0)
+    if (!term->limiting)
         return;
-    totals_merge(&flow->model, totals, count);
+    struct face_rate_job job = {flow_face_job(flow, state), term->own_limiting, flow->flags};
+    struct box columns = box_of_ends(&flow->problem.layout, job.ends);
+    struct total total = TOTAL(term->rates, merge_rank_rates);
+    total.is_left_out = !job.ends;
+    if (job.ends)
+        term->kernels->add_column_rate(flow->model.device, &job, &columns, term->rates);
+    totals_merge(&flow->model, &total, 1);
     term->kernels->limit_by_faces(flow->model.device,
                                   &(struct face_limit_job){term->rates, &flow->control->survey});
 }
 
 /* As the state does, the memory goes to two work arrays in turn, and home in the last stage. */
-static void advance_memory(struct flow *flow, const struct face_term *term, int axis,
+static void advance_memory(struct flow *flow, const struct face_term *term,
                            const struct stage_job *stage) {
     const struct time_settings *time = &flow->model.sim->time;
-    struct face *ends = flow->faces[axis];
-    if (!ends[0].current && !ends[1].current)
-        return;
     bool is_empty = stage->stage >= time->stages;
     struct memory_stage_job job = {
-        flow_face_job(flow, axis, stage->state),
+        flow_face_job(flow, stage->state),
         .a = flow->is_guarded ? stage->factors.a : (real)(is_empty ? 0 : time->rk_a[stage->stage]),
         .b = stage->factors.next_value.of_increment};
-    for (int side = 0; side < 2; side++) {
-        struct face *face = &ends[side];
+    for (int end = 0; end < 6; end++) {
+        struct face *face = &flow->faces[end / 2][end % 2];
         int64_t size = face->values.memory.size;
         if (!face->current)
             continue;
         face->current = flow_is_last_stage(flow, stage->stage)
                             ? face->memory
                             : face->work + stage->stage % 2 * size;
-        job.first[side] = flow->is_guarded ? face->memory : NULL;
-        job.next_memory[side] = face->current;
-        job.increment[side] = face->work + 2 * size;
+        job.ends |= 1U << end;
+        job.first[end] = flow->is_guarded ? face->memory : NULL;
+        job.next_memory[end] = face->current;
+        job.increment[end] = face->work + 2 * size;
     }
-    struct box columns = flow_face_columns(interior_of(&flow->problem.layout), axis,
-                                           ends[0].current, ends[1].current);
+    struct box columns = box_of_ends(&flow->problem.layout, job.ends);
     term->kernels->advance_column_memory(flow->model.device, &job, &columns);
 }
 
@@ -116,10 +106,9 @@ static void add_fluxes(struct flow *flow, const struct face_term *term, int axis
 }
 
 static void after_stage(struct flow *flow, void *own, const struct stage_job *stage) {
-    for (int axis = 0; axis < 3; axis++) {
-        advance_memory(flow, own, axis, stage);
+    advance_memory(flow, own, stage);
+    for (int axis = 0; axis < 3; axis++)
         add_fluxes(flow, own, axis, stage);
-    }
 }
 
 const struct term PER_PRECISION(face_fluxes_term) = {

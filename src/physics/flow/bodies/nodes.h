@@ -54,10 +54,6 @@ PHYSICS int64_t place_in_list(int64_t i, int64_t j, int64_t k) {
     return i + LIST_ROW * (j + k);
 }
 
-PHYSICS real clamped(real x, real low, real high) {
-    return smaller(larger(x, low), high);
-}
-
 PHYSICS void load_node_values(const struct band_job *job, int64_t index, real value[VARIABLES]) {
     struct primitive q = load_primitive(&job->stage.problem, job->stage.state, index);
     value[PRESSURE] = pressure(&q);
@@ -68,8 +64,8 @@ PHYSICS void load_node_values(const struct band_job *job, int64_t index, real va
 }
 
 PHYSICS real trust_between(real a, real b) {
-    return clamped(REAL(1 / (2 - SMOOTH_RATIO)) * (2 - larger(a, b) * reciprocal(smaller(a, b))), 0,
-                   1);
+    return within(REAL(1 / (2 - SMOOTH_RATIO)) * (2 - larger(a, b) * reciprocal(smaller(a, b))), 0,
+                  1);
 }
 
 /* The pressure's slopes are those of p^lapse, in units of the node's own. Under gravity the lapse
@@ -83,7 +79,7 @@ PHYSICS real rise_to(const struct node_state *node, real p) {
 /* And back, to the difference of the pressures. */
 PHYSICS real gain_after(const struct node_state *node, real rise) {
     real own = node->value[PRESSURE], lapse = node->lapse;
-    rise = clamped(rise, REAL(-0.5) * own, REAL(0.5) * own);
+    rise = within(rise, REAL(-0.5) * own, REAL(0.5) * own);
     return lapse == 1 ? rise : own * REAL_MATH(expm1)(REAL_MATH(log1p)(lapse * rise / own) / lapse);
 }
 
@@ -94,7 +90,7 @@ PHYSICS bool has_gravity(const struct band_job *job) {
 PHYSICS void fit_atmosphere(const struct band_job *job, const struct band_node *node,
                             struct node_state *state) {
     real lapse =
-        clamped(dot(state->slope[RT], job->gravity) / dot(job->gravity, job->gravity), -1, 1);
+        within(dot(state->slope[RT], job->gravity) / dot(job->gravity, job->gravity), -1, 1);
     state->lapse = magnitude(lapse) > REAL(1e-12) ? lapse : REAL(1e-12);
     UNROLL
     for (int a = 0; a < 3; a++)
@@ -157,7 +153,7 @@ PHYSICS struct point_state changed_by(const struct node_state *node, const real 
     struct point_state point;
     real half_rt = REAL(0.5) * value[RT];
     point.p = value[PRESSURE] + node->trust * gain_after(node, change[PRESSURE]);
-    point.q.rt = value[RT] + node->thermal_trust * clamped(change[RT], -half_rt, half_rt);
+    point.q.rt = value[RT] + node->thermal_trust * within(change[RT], -half_rt, half_rt);
     point.q.rho = point.p * reciprocal(point.q.rt);
     /* A larger step in velocity could take more energy out of the cell than it has. */
     real asked = dot(change + VELOCITY, change + VELOCITY);
@@ -172,5 +168,5 @@ PHYSICS struct point_state changed_by(const struct node_state *node, const real 
  * pressure (Thornber et al. 2008). */
 PHYSICS real damped_share(const struct gas *gas, const struct primitive *q, real trust) {
     real mach = root(REAL_MIN + dot(q->velocity, q->velocity) * reciprocal(gas->gamma * q->rt));
-    return clamped(larger(mach, 1 - trust), REAL(0.4), 1);
+    return within(larger(mach, 1 - trust), REAL(0.4), 1);
 }

@@ -41,13 +41,11 @@ struct face_values {
     bool leans;      /* see lean_ghost */
 };
 
-/* Its box has the side in the place of the index along `axis`. */
 struct face_job {
     struct flow_problem problem;
-    int axis;
     const struct clock *clock;
     const real *state;
-    const real *memory[2];
+    const real *memory[3][2];
 };
 
 struct column {
@@ -113,8 +111,4 @@ PHYSICS int64_t memory_index(const struct column *column, int value) {
     const struct layout *layout = &column->face->memory;
     return cell_index(layout, column->at[0], column->at[1], column->at[2]) +
            value * layout->stride[column->axis];
-}
-
-PHYSICS real within(real value, real low, real high) {
-    return smaller(larger(value, low), high);
 }

@@ -1,6 +1,8 @@
-/* The kernels over the faces that are not plain, at both ends of one axis. */
+/* The kernels over the faces that are not plain. Those that write cells take one axis at a time,
+ * and the others all ends at once. */
 #pragma once
 
+#include "physics/block_ends.h"
 #include "physics/flow/boundary/damping.h"
 #include "physics/flow/boundary/memory.h"
 #include "physics/flow/boundary/varied_wall.h"
@@ -13,12 +15,9 @@ PHYSICS struct column column_in_box(const struct flow_problem *problem, int axis
     return column_at(problem, axis, (int)(axis == 0 ? i : axis == 1 ? j : k), cell);
 }
 
-PHYSICS struct column column_of(const struct face_job *job, int64_t i, int64_t j, int64_t k) {
-    return column_in_box(&job->problem, job->axis, i, j, k);
-}
-
 struct face_ghost_job {
     struct face_job faces;
+    int axis;
     real *state;
 };
 
@@ -26,8 +25,9 @@ PHYSICS void fill_column_ghosts(const struct face_ghost_job *job, int64_t i, int
     const struct flow_problem *problem = &job->faces.problem;
     if (!job->faces.clock->running)
         return;
-    struct column column = column_of(&job->faces, i, j, k);
-    struct open_face face = solve_face(&column, job->state, job->faces.memory[column.side]);
+    struct column column = column_in_box(problem, job->axis, i, j, k);
+    struct open_face face =
+        solve_face(&column, job->state, job->faces.memory[job->axis][column.side]);
     struct boundary wall = wall_of(&column);
     for (int layer = 0; layer < problem->ghosts; layer++) {
         struct conserved ghost;
@@ -49,13 +49,14 @@ PHYSICS void fill_column_ghosts(const struct face_ghost_job *job, int64_t i, int
 /* For one side. */
 struct memory_start_job {
     struct face_job faces;
+    int axis;
     real *memory;
     struct table weight; /* optional */
 };
 
 PHYSICS void start_column_memory(const struct memory_start_job *job, int64_t i, int64_t j,
                                  int64_t k) {
-    struct column column = column_of(&job->faces, i, j, k);
+    struct column column = column_in_box(&job->faces.problem, job->axis, i, j, k);
     if (job->memory[memory_index(&column, MEMORY_P)] == 0)
         begin_memory(&column, job->faces.state,
                      job->weight.values ? table_at(&job->weight, column.at) : 1, job->memory);
@@ -63,20 +64,22 @@ PHYSICS void start_column_memory(const struct memory_start_job *job, int64_t i, 
 
 struct memory_stage_job {
     struct face_job faces;
+    unsigned ends;
     real a, b;            /* of the stage */
-    const real *first[2]; /* a guarded stage recalls the way from the step's first memory */
-    real *next_memory[2], *increment[2];
+    const real *first[6]; /* a guarded stage recalls the way from the step's first memory */
+    real *next_memory[6], *increment[6];
 };
 
 PHYSICS void advance_column_memory(const struct memory_stage_job *job, int64_t i, int64_t j,
-                                   int64_t k) {
+                                   int64_t end) {
     const struct clock *clock = job->faces.clock;
-    if (!clock->running)
+    int64_t cell[3];
+    if (!clock->running || !find_end_cell(&job->faces.problem.layout, job->ends, i, j, end, cell))
         return;
-    struct column column = column_of(&job->faces, i, j, k);
-    const real *memory = job->faces.memory[column.side];
-    real rate[MEMORY_VALUES] = {0}, *increment = job->increment[column.side];
-    const real *first = job->first[column.side];
+    struct column column = column_at(&job->faces.problem, (int)end / 2, (int)end % 2, cell);
+    const real *memory = job->faces.memory[column.axis][column.side];
+    real rate[MEMORY_VALUES] = {0}, *increment = job->increment[end];
+    const real *first = job->first[end];
     if (has_memory(&column))
         memory_rates(&column, job->faces.state, memory, (real)clock->full_dt, rate);
     /* All are read before any is written, or a GPU would wait for each in turn. */
@@ -92,7 +95,7 @@ PHYSICS void advance_column_memory(const struct memory_stage_job *job, int64_t i
     UNROLL
     for (int v = 0; v < MEMORY_VALUES; v++) {
         increment[start + v * stride] = rate[v];
-        job->next_memory[column.side][start + v * stride] = next[v];
+        job->next_memory[end][start + v * stride] = next[v];
     }
 }
 
@@ -131,13 +134,17 @@ PHYSICS void merge_face_rates(struct face_rates *total, const struct face_rates 
 
 struct face_rate_job {
     struct face_job faces;
+    unsigned ends;
     const uint8_t *flags;
 };
 
-PHYSICS void add_column_rate(const struct face_rate_job *job, int64_t i, int64_t j, int64_t k,
+PHYSICS void add_column_rate(const struct face_rate_job *job, int64_t i, int64_t j, int64_t end,
                              struct face_rates *total) {
     const struct flow_problem *problem = &job->faces.problem;
-    struct column column = column_of(&job->faces, i, j, k);
+    int64_t cell[3];
+    if (!find_end_cell(&problem->layout, job->ends, i, j, end, cell))
+        return;
+    struct column column = column_at(problem, (int)end / 2, (int)end % 2, cell);
     if (is_in_body(problem->marks, column.last))
         return;
     struct primitive q = cell_behind(&column, job->faces.state, is_open(&column) ? -1 : 0);
@@ -150,10 +157,7 @@ PHYSICS void add_column_rate(const struct face_rate_job *job, int64_t i, int64_t
             if (a == column.axis)
                 q.velocity[a] = larger(magnitude(q.velocity[a]), magnitude(wall.velocity[a]));
     }
-    int64_t end = index_behind(&column, 0);
-    struct cell_spacing spacing =
-        spacing_at(problem, column.axis == 0 ? end : i, column.axis == 1 ? end : j,
-                   column.axis == 2 ? end : k);
+    struct cell_spacing spacing = spacing_at(problem, cell[0], cell[1], cell[2]);
     struct face_rates own = {step_rate(problem, &q, mu, &spacing, false), 0};
     if (problem->stray_weight > 0 && job->flags[column.last])
         own.upwind_rate = step_rate(problem, &q, mu, &spacing, true);
@@ -161,13 +165,11 @@ PHYSICS void add_column_rate(const struct face_rate_job *job, int64_t i, int64_t
 }
 
 struct face_limit_job {
-    const struct face_rates *rates; /* of each axis */
+    const struct face_rates *rates;
     struct survey *survey;
 };
 
 PHYSICS void limit_by_faces(const struct face_limit_job *job) {
-    for (int axis = 0; axis < 3; axis++) {
-        job->survey->rate = larger(job->survey->rate, job->rates[axis].rate);
-        job->survey->upwind_rate = larger(job->survey->upwind_rate, job->rates[axis].upwind_rate);
-    }
+    job->survey->rate = larger(job->survey->rate, job->rates->rate);
+    job->survey->upwind_rate = larger(job->survey->upwind_rate, job->rates->upwind_rate);
 }

@@ -83,7 +83,7 @@ PHYSICS real gravity_on(const struct flow_problem *problem, int axis, const stru
 PHYSICS real lapse_at_end(const struct boundary *boundary, real gravity,
                           const struct primitive *last, const struct primitive *before) {
     real lapse = (last->rt - before->rt) / boundary->to_last;
-    return smaller(larger(lapse, -magnitude(gravity)), magnitude(gravity));
+    return within(lapse, -magnitude(gravity), magnitude(gravity));
 }
 
 /* In scale heights: a thicker cell resolves no atmosphere. */

@@ -15,7 +15,7 @@ PHYSICS void sharpen_contact(const struct gas *gas, real faint, struct face_stat
     real contact = (high->rho - low->rho) - lighter * squeeze;
     real per_sound = root(REAL(0.5) * (low->rho + high->rho) * per_stiffness);
     real mach = REAL(0.5) * ((low->velocity[0] + high->velocity[0]) * per_sound - squeeze);
-    real from_low = smaller(larger(REAL(0.5) + 5 * mach, 0), 1);
+    real from_low = within(REAL(0.5) + 5 * mach, 0, 1);
     /* Not in a shock, nor where a heavy gas's sound would be too much for a light cell's step. */
     real strength = square(contact * reciprocal(lighter));
     real share = reciprocal(1 + 4 * square(squeeze) + REAL(0.03) * strength);

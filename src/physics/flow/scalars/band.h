@@ -169,7 +169,7 @@ PHYSICS real value_on_cut_face(const struct band_pass_job *job, const real *valu
     struct scalar_range near = node_slope(&job->band, node, values, slope);
     real step = change_over(slope, face->offset[donor]);
     real ahead = values[job->band.nodes[face->node[!donor]].index] - own;
-    step = held_between(step * room * reciprocal(1 + room), smaller(ahead, 0), larger(ahead, 0));
+    step = within(step * room * reciprocal(1 + room), smaller(ahead, 0), larger(ahead, 0));
     return own + step_within(near, room, step, own, own, own);
 }
 
@@ -199,9 +199,8 @@ PHYSICS void exchange_node(const struct band_pass_job *job, int64_t i, int64_t j
         }
         real mass = job->next_mass[index] = larger(job->mass[index] - lost, REAL_MIN);
         job->next_values[scalar * job->grid.layout.size + index] =
-            gain == 0
-                ? own
-                : without_dust(held_between(own + gain * reciprocal(mass), range.low, range.high));
+            gain == 0 ? own
+                      : without_dust(within(own + gain * reciprocal(mass), range.low, range.high));
     }
 }
 
@@ -238,7 +237,7 @@ PHYSICS real diffusive_flux_at_wall(const struct band_diffusion_job *job, int sc
     for (int a = 0; a < 3; a++)
         descent -= slope[a] * (real)wall->normal[a];
     return conductivity_between(all, all->inverse_schmidt[scalar], node->index, node->index) *
-           held_between(descent, smaller(most, 0), larger(most, 0));
+           within(descent, smaller(most, 0), larger(most, 0));
 }
 
 /* Along the face's axis. */

@@ -95,7 +95,7 @@ PHYSICS real descent_at(const struct diffusion_job *job, int scalar, int axis, i
     real drop = values[0] - values[stride],
          most = STEEPEST_SLOPE * along->two_point[position] * drop;
     real slope = along->four_point[position] * (15 * drop - (values[-stride] - values[2 * stride]));
-    return held_between(slope, smaller(most, 0), larger(most, 0));
+    return within(slope, smaller(most, 0), larger(most, 0));
 }
 
 PHYSICS real diffusive_flux(const struct diffusion_job *job, int scalar, int axis, int64_t position,

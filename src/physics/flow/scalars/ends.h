@@ -1,6 +1,7 @@
 /* The scalars' ghost cells, at the ends of the block that have no other rank beyond them. */
 #pragma once
 
+#include "physics/block_ends.h"
 #include "physics/flow/scalars/grid.h"
 #include "physics/table.h"
 
@@ -35,22 +36,19 @@ PHYSICS bool is_value_held(const struct scalar_grid *grid, const struct scalar_e
     return (end->is_held[patch] | (inward > 0 ? end->is_brought[patch] : 0)) >> scalar & 1;
 }
 
-/* Its box is the two other axes, and then 2 axis + side. What is NULL is left alone. */
+/* Its box comes from box_of_ends. What is NULL is left alone. */
 struct scalar_ghost_job {
     struct scalar_grid grid;
     struct scalar_gate gate;
     const struct scalar_end *ends;
     const struct scalar_range *ranges;
+    unsigned filled; /* the set of ends */
     bool wraps[3];
     real *through[3];
     real *values;
     real *mass;        /* for a sweep */
     const real *state; /* for diffusion */
 };
-
-PHYSICS int other_axis(int axis, int which) {
-    return which == 0 ? (axis == 0 ? 2 : 0) : (axis == 2 ? 1 : axis + 1);
-}
 
 struct scalar_column {
     int axis, side;
@@ -77,8 +75,8 @@ PHYSICS void fill_end_values(const struct scalar_ghost_job *job, const struct sc
     struct scalar_range range = job->ranges[scalar];
     for (int layer = 0; layer < SCALAR_GHOSTS; layer++) {
         real image = last[-(layer < column->n ? layer : column->n - 1) * column->outward];
-        real beyond = held_between(own + (real)(layer + 1) * slope, smaller(range.low, own),
-                                   larger(range.high, own));
+        real beyond = within(own + (real)(layer + 1) * slope, smaller(range.low, own),
+                             larger(range.high, own));
         last[(layer + 1) * column->outward] = is_held      ? 2 * given - image
                                               : is_brought ? given
                                               : inflow > 0 ? own
@@ -91,14 +89,10 @@ PHYSICS void fill_scalar_ghosts(const struct scalar_ghost_job *job, int64_t i, i
                                 int64_t face) {
     const struct layout *layout = &job->grid.layout;
     int axis = (int)face / 2, side = (int)face % 2;
-    if (!is_gate_open(job->gate) || i >= layout->n[other_axis(axis, 0)] ||
-        j >= layout->n[other_axis(axis, 1)] || !(job->wraps[axis] || job->grid.has_end[axis][side]))
-        return;
     struct scalar_column column = {
         axis, side, {0, 0, 0}, layout->n[axis], 0, (side ? 1 : -1) * layout->stride[axis]};
-    UNROLL
-    for (int a = 0; a < 3; a++)
-        column.cell[a] = a == axis ? side * (column.n - 1) : a == other_axis(axis, 0) ? i : j;
+    if (!is_gate_open(job->gate) || !find_end_cell(layout, job->filled, i, j, face, column.cell))
+        return;
     column.last = cell_index(layout, column.cell[0], column.cell[1], column.cell[2]);
     real *through = job->through[axis];
     int count = job->values ? job->grid.count : 0;

@@ -22,7 +22,7 @@ PHYSICS real step_within(struct scalar_range range, real room, real step, real b
                         room * (own - smaller(range.low, smaller(own, behind))));
     real fall = larger(smaller(range.low, smaller(own, ahead)) - own,
                        room * (own - larger(range.high, larger(own, behind))));
-    return held_between(step, fall, rise);
+    return within(step, fall, rise);
 }
 
 /* From five cells in the direction of the flow, of whose middle one the face takes the share
@@ -43,5 +43,5 @@ PHYSICS real crossing_step(const real cells[5], real courant, real room,
     real curved = REAL(0.5) * room * (behind + smooth_curvature(curve[0], curve[1]));
     real least = smaller(larger(smaller(ahead, median), smaller(steepest, curved)), 0);
     real most = larger(smaller(larger(ahead, median), larger(steepest, curved)), 0);
-    return step_within(range, room, held_between(step, least, most), cells[1], cells[2], cells[3]);
+    return step_within(range, room, within(step, least, most), cells[1], cells[2], cells[3]);
 }

@@ -103,7 +103,3 @@ PHYSICS void plan_scalars(const struct scalar_plan_job *job) {
 PHYSICS real without_dust(real value) {
     return magnitude(value) < REAL(CFDSIM_SINGLE ? 1e-30 : 1e-200) ? 0 : value;
 }
-
-PHYSICS real held_between(real value, real low, real high) {
-    return smaller(larger(value, low), high);
-}

@@ -69,7 +69,7 @@ PHYSICS void add_scalar_cell(const struct scalar_sample_job *job, const struct p
     struct primitive q = load_primitive(&view->problem, view->state, index);
     struct plane_origin gas = sampled_state(view, &q);
     real mu = viscosity(&view->problem.gas, q.rt);
-    double share = site_share(&job->sample, cell);
+    double share = share_of_site(view, job->sample.averages.sites.averaged, cell, index);
     double value = (double)job->diffusion.values[job->scalar * view->problem.layout.size + index];
     sums[SUM_GAS] += share;
     sums[SUM_C] += share * value;

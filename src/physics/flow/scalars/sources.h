@@ -85,8 +85,8 @@ PHYSICS void keep_range(const struct range_job *job) {
         if (CFDSIM_SINGLE && (spread > 0 || job->has_source) &&
             larger(cells.low, -cells.high) > 20 * larger(spread, (real)(spread == 0)))
             job->clock->lapses |= LAPSE_OF_DIGITS;
-        job->range->low = held_between(curves.low, cells.low - margin, cells.low);
-        job->range->high = held_between(curves.high, cells.high, cells.high + margin);
+        job->range->low = within(curves.low, cells.low - margin, cells.low);
+        job->range->high = within(curves.high, cells.high, cells.high + margin);
     } else if (is_gate_open(job->gate)) {
         widen_range(job->range, cells.low, cells.high);
     }

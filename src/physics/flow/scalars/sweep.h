@@ -80,8 +80,8 @@ PHYSICS real swept_value(const real *values, int64_t stride, const real moved[2]
     real own = values[0], below = values[-stride], above = values[stride];
     real next =
         own + (moved[0] * (carried[0] - own) - moved[1] * (carried[1] - own)) * per_next_mass;
-    return without_dust(held_between(next, smaller(smaller(range.low, own), smaller(below, above)),
-                                     larger(larger(range.high, own), larger(below, above))));
+    return without_dust(within(next, smaller(smaller(range.low, own), smaller(below, above)),
+                               larger(larger(range.high, own), larger(below, above))));
 }
 
 PHYSICS real swept_mass(real mass, const real moved[2]) {
