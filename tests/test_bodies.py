@@ -203,6 +203,23 @@ def test_averages_and_the_step_leave_the_inside_out(run):
     assert files_of(result).statistics.profiles["rho"] == pytest.approx(1)
 
 
+def test_initial_values_need_not_hold_inside_a_body(run, device):
+    """Each formula is as tame as its twin in the gas, and wild in the disc."""
+    depth = f"1e3*max(0, -({DISC}))"
+    tame = {"initial.u": "0.1*z", "initial.p": "1 + 0.1*x", "scalars.1.initial": "x"}
+    wild = {
+        "initial.u": f"0.1*z + 1e3*{depth}",
+        "initial.p": f"1 + 0.1*x - {depth}",
+        "scalars.1.initial": f"x + 0*sqrt(1 - {depth})",
+    }
+    common = bodies(DISC) | {"time.steps": 10, "scalars.1.name": "dye"}
+    expected, found = (run(BOX, common | each, device=device).snapshot() for each in (tame, wild))
+    is_gas = found["solid"] == 0
+    for name in ("u", "p", "dye"):
+        assert found[name][is_gas] == pytest.approx(expected[name][is_gas], abs=1e-13)
+    assert (found["p"] > 0).all() and np.isfinite(found["dye"]).all()
+
+
 def test_quantiles_leave_the_inside_out(run, device):
     settings = bodies(DISC, "z - 0.1") | {"statistics.quantiles": [0, 0.3, 1]}
     last = run(BOX, settings | {"initial.p": "1 + x^2"}, device=device).snapshot()

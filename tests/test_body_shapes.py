@@ -176,6 +176,7 @@ BAD_FILES = {
     "are degenerate": binary_stl(BALL[:, [0, 0, 1]]),
     "is not closed": binary_stl(BALL[SOME]),
     "where solid should be": b"<html>Not found</html>",
+    "it is UTF-16 text": text_stl(BALL).decode().encode("utf-16"),
     "give scale = 0.001": binary_stl(1000 * sphere(2)),
 }
 

@@ -6,7 +6,7 @@
 #include "geometry/measure.h"
 
 struct model_bodies {
-    struct cut_grid cut; /* until the model is prepared */
+    struct cut_grid cut; /* until the model has its first state */
     struct band band;
     struct body_measure measures[MAX_BODIES]; /* over all ranks */
     double *gas_of_planes; /* once it is prepared: the share of each z plane that is gas */

@@ -58,7 +58,10 @@ static bool read_binary(FILE *stream, int64_t bytes, struct triangles *triangles
     /* A program that writes to a pipe cannot go back to fill in the count. */
     if (count == 0 && HEADER_BYTES + held * RECORD_BYTES == bytes)
         count = held;
-    if (count > held || (count < held && !is_padded_after(stream, count)))
+    bool is_damaged = count > held || (count < held && !is_padded_after(stream, count));
+    if (is_damaged && (!memcmp(record, "\xff\xfe", 2) || !memcmp(record, "\xfe\xff", 2)))
+        return FAIL(error, EXIT_BAD_INPUT, "it is UTF-16 text: save it as UTF-8");
+    if (is_damaged)
         return FAIL(error, EXIT_BAD_INPUT,
                     "its header promises %" PRId64 " triangles, but its %" PRId64
                     " bytes hold %" PRId64 ": it is %s, or no STL file",

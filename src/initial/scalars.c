@@ -7,26 +7,32 @@
 #include "case/sample.h"
 #include "case/scalars.h"
 #include "initial/file.h"
+#include "initial/solids.h"
 #include "io/console.h"
 #include "physics/given_values.h"
 
 struct loading {
-    const struct sim_case *sim;
-    struct model *to_fill; /* or NULL */
+    const struct model *model;
+    struct model *to_fill; /* the same, or NULL */
     go_ahead *may_go_on;
     struct initial_file *file; /* or NULL */
     double *values;
 };
 
+/* Inside a body, 0 takes the place of a value that will not do. */
 static bool check_piece(const struct loading *loading, int scalar, const char *key,
                         const struct box *piece, struct error *error) {
-    const struct sim_case *sim = loading->sim;
+    const struct sim_case *sim = loading->model->sim;
     const struct limits limits = limits_of(sim->precision == PRECISION_SINGLE);
     for (int64_t cell = 0; cell < box_cells(piece); cell++) {
         double value = loading->values[cell];
         const char *cause = value_fault(value, false, &limits);
         if (!cause)
             continue;
+        if (is_solid_cell(loading->model, piece, cell)) {
+            loading->values[cell] = 0;
+            continue;
+        }
         struct box at = box_cell_at(piece, cell);
         return FAIL_AT(
             error, case_locate(sim, key), "%s gives %s = %g at x = %g, y = %g, z = %g: %s%s", key,
@@ -54,7 +60,7 @@ static bool is_in_file(const struct loading *loading, int scalar) {
 
 static bool load_box(const struct loading *loading, int scalar, const struct box *box,
                      struct error *error) {
-    const struct sim_case *sim = loading->sim;
+    const struct sim_case *sim = loading->model->sim;
     bool is_read = is_in_file(loading, scalar);
     bool turns = is_read && initial_file_is_turned(loading->file);
     const char *key = is_read ? "initial.file" : case_scalar_key(sim, scalar, "initial");
@@ -74,7 +80,7 @@ static bool load_box(const struct loading *loading, int scalar, const struct box
 }
 
 static bool load(struct loading loading, const struct box *boxes, int count, struct error *error) {
-    const struct sim_case *sim = loading.sim;
+    const struct sim_case *sim = loading.model->sim;
     if (sim->scalar_count == 0)
         return true;
     if (sim->initial.file && !(loading.file = initial_file_open(sim, error)))
@@ -95,12 +101,12 @@ static bool load(struct loading loading, const struct box *boxes, int count, str
     return ok;
 }
 
-bool initial_scalars_check(const struct sim_case *sim, const struct box *boxes, int count,
+bool initial_scalars_check(const struct model *model, const struct box *boxes, int count,
                            struct error *error) {
-    return load((struct loading){.sim = sim}, boxes, count, error);
+    return load((struct loading){.model = model}, boxes, count, error);
 }
 
 bool initial_scalars_load(struct model *model, go_ahead *may_go_on, struct error *error) {
-    return load((struct loading){model->sim, model, .may_go_on = may_go_on}, &model->block.box, 1,
+    return load((struct loading){model, model, .may_go_on = may_go_on}, &model->block.box, 1,
                 error);
 }

@@ -10,6 +10,7 @@
 #include "initial/file.h"
 #include "initial/random_field.h"
 #include "initial/scalars.h"
+#include "initial/solids.h"
 #include "parallel/ranks.h"
 
 struct inspection {
@@ -28,6 +29,8 @@ static void add_to_sums(struct inspection *sums, const struct box *piece, const 
             grid_width(grid, 1, piece->start[1] + row % piece->count[1]) / grid->length[1] *
             grid_width(grid, 2, piece->start[2] + row / piece->count[1]) / grid->length[2];
         for (int64_t i = 0; i < piece->count[0]; i++, cell++) {
+            if (is_solid_cell(sums->model, piece, cell))
+                continue;
             double weight = area * grid_width(grid, 0, piece->start[0] + i);
             double squares = 0;
             for (int axis = 0; axis < 3; axis++)
@@ -41,9 +44,10 @@ static void add_to_sums(struct inspection *sums, const struct box *piece, const 
 }
 
 /* One piece of the initial fields, as sample_initial lays them out. */
-static bool inspect(struct inspection *inspection, const struct box *piece, const double *values,
+static bool inspect(struct inspection *inspection, const struct box *piece, double *values,
                     struct error *error) {
     const struct sim_case *sim = inspection->model->sim;
+    settle_solid_gas(inspection->model, piece, values);
     if (!check_initial(sim, piece, values, error))
         return false;
     inspection->model->ops->limit_step(sim, piece, values, &inspection->limit);
@@ -175,7 +179,7 @@ bool initial_state_survey(const struct model *model, const struct box *boxes, in
         if (!limit_by_outside(&sums, &boxes[i], error))
             return false;
     if (!inspect_on_host(&sums, boxes, count, NULL, error) ||
-        !initial_scalars_check(model->sim, boxes, count, error) || !conclude(&sums, error))
+        !initial_scalars_check(model, boxes, count, error) || !conclude(&sums, error))
         return false;
     *survey = (struct initial_survey){sums.limit, sums.rho / sums.weight, sums.p / sums.weight,
                                       sqrt(sums.squared_speed)};

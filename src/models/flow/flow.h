@@ -245,7 +245,8 @@ bool flow_gravity_job(const struct flow *flow, const struct stage_job *stage,
 /* terms/sponge.c, for a case that has one. */
 struct sponge_job flow_sponge_job(struct flow *flow, const struct stage_job *stage);
 
-/* terms/bodies.c. The first brings the gas inside the bodies to rest, if there are any. */
+/* terms/bodies.c. The first brings the gas inside the bodies to rest, if there are any, and frees
+ * the cut cells, which only the first state needs. */
 void flow_stop_solid(struct flow *flow);
 /* Adds the band's rates, as a term's show_force does. */
 void flow_show_band(struct flow *flow, struct stage_job stage);

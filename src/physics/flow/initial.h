@@ -66,6 +66,8 @@ PHYSICS void evaluate_initial_cell(const struct formula_job *job, int64_t i, int
     struct fastest own = {initial_rate(&to->problem, job->implicit_axis, job->cfl, &q, &spacing),
                           dense_index(&to->box, i, j, k),
                           energy_fault(given, job->gamma, job->r, &limits) != NULL};
+    if (is_in_body(to->problem.marks, cell_index(&to->problem.layout, i, j, k)))
+        own.rate = 0;
     for (int field = 0; field < GIVEN_FIELDS; field++)
         own.has_fault |=
             value_fault(given[field], field == GIVEN_RHO || field == GIVEN_P, &limits) != NULL;

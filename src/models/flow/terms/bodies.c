@@ -136,7 +136,6 @@ static void prepare(struct flow *flow, void *own) {
     SEND(device, job->plain_faces, band->plain_faces, band->plain_count);
     SEND(device, job->walls, band->walls, band->wall_count);
     prepare_marks(flow, bodies);
-    cut_grid_free(&flow->model.bodies->cut);
 }
 
 #define OVER_LIST(flow, kernel, job, count)                                                        \
@@ -193,8 +192,10 @@ static void keep_solid_in_stage(struct flow *flow, void *own, const struct stage
 }
 
 void flow_stop_solid(struct flow *flow) {
-    if (applies(flow->model.sim))
-        keep_solid(flow, NULL, flow->state, flow->state);
+    if (!applies(flow->model.sim))
+        return;
+    keep_solid(flow, NULL, flow->state, flow->state);
+    cut_grid_free(&flow->model.bodies->cut);
 }
 
 const struct term PER_PRECISION(band_term) = {applies,
