@@ -36,14 +36,14 @@ MOST_BYTES = 24_000  # of a picture
 INTRODUCTION = """# Gallery
 
 Each [shipped case](../configs/README.md), with the commands that made its picture. A command with
-`--set` was fitted to a CPU: leave those out for the full case. A CPU's times are processor
+`--set` was shortened, or fitted to a CPU: leave those out for the full case. A CPU's times are processor
 seconds. `scripts/gallery.py` writes this page, at the full sizes if it has a GPU, and
 `scripts/gallery.py sod jet` redoes two entries. [Plots](plots.md) explains the options.
 """
 
 
 def solver_command(entry: Entry, is_coarse: bool) -> list[str]:
-    settings = (entry.coarse or "").split() if is_coarse else []
+    settings = ((entry.coarse or "") if is_coarse else entry.full).split()
     return ["./cfdsim", f"configs/{entry.case}.cfg", *(w for s in settings for w in ("--set", s))]
 
 

@@ -11,6 +11,7 @@ import plot
 from body_cases import BOX as SQUARE
 from body_cases import DISC, bodies
 from harness import CONFIGS, Runner
+from plotting.style import band, panels
 from run_files import RunDirectory
 
 CHANNEL = """
@@ -248,3 +249,11 @@ def test_unequal_walls_are_not_folded(run, capsys):
     result = run(CONFIGS / "couette.cfg", {"time.steps": 0, "statistics.start": 0})
     assert plot.main([str(result.directory), "--fold"]) == 2
     assert "two equal walls" in capsys.readouterr().err
+
+
+def test_a_band_on_a_log_scale_stays_above_zero():
+    _, (axes,) = panels(1)
+    axes.set_yscale("log")
+    band(axes, np.array([1.0, 2.0]), np.array([3.0, 3.0]), np.array([1.5, 1.5]))
+    heights = axes.collections[0].get_paths()[0].vertices[:, 1]
+    assert [heights.min(), heights.max()] == pytest.approx([3 / np.e, 3 * np.e])

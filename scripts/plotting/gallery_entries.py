@@ -10,6 +10,7 @@ class Entry:
     view: str  # plot.py's options, for one figure
     coarse: str | None = ""  # settings for half a minute of one core; None if that shows nothing
     picture: str = ""  # in docs/images, until the entry has been made
+    full: str = ""  # settings that spare a GPU the minutes of averaging
 
 
 def field(name: str, options: str = "", figure: str = "fields") -> str:
@@ -17,6 +18,7 @@ def field(name: str, options: str = "", figure: str = "fields") -> str:
 
 
 SINGLE = "precision=single"
+EARLY = "time.end=60 statistics.start=40"
 STREAKS = field("u", "--plane z=-0.93 --smooth", "fields_z")
 
 GROUPS = {
@@ -89,21 +91,23 @@ GROUPS = {
             STREAKS,
             f"{SINGLE} time.end=45",
         ),
-        Entry("channel_dns", "That channel, resolved.", STREAKS, None, "channel.png"),
+        Entry("channel_dns", "That channel, resolved.", STREAKS, None, "channel.png", EARLY),
         Entry(
             "channel_mach0.2",
             "A nearly incompressible channel.",
             STREAKS,
             None,
             "channel_mach0.2.png",
+            EARLY,
         ),
-        Entry("channel_mach1.7", "A channel at Mach 1.7.", STREAKS, None),
+        Entry("channel_mach1.7", "A channel at Mach 1.7.", STREAKS, None, full=EARLY),
         Entry(
             "channel_mach3",
             "A channel at Mach 3, with a hot core.",
             field("T", figure="fields_y"),
             None,
             "channel_mach3.png",
+            EARLY,
         ),
         Entry(
             "boundary_layer",

@@ -138,9 +138,13 @@ def panels(
 
 
 def band(axes: Axes, x: np.ndarray, y: np.ndarray, error: np.ndarray, **style: Any) -> None:  # noqa: ANN401
-    """A line within two standard errors."""
+    """A line within two standard errors: on a log scale, those of its logarithm."""
     (line,) = axes.plot(x, y, **style)
-    axes.fill_between(x, y - 2 * error, y + 2 * error, color=line.get_color(), alpha=0.25, lw=0)
+    low, high = y - 2 * error, y + 2 * error
+    if axes.get_yscale() == "log":
+        factor = np.exp(np.minimum(2 * error / np.where(y > 0, y, np.nan), math.log(100)))
+        low, high = y / factor, y * factor
+    axes.fill_between(x, low, high, color=line.get_color(), alpha=0.25, lw=0)
 
 
 def legend_above(figure: Figure, entries: dict[str, Artist]) -> None:
