@@ -36,8 +36,8 @@ MOST_BYTES = 24_000  # of a picture
 INTRODUCTION = """# Gallery
 
 Each [shipped case](../configs/README.md), with the commands that made its picture. A command with
-`--set` was shortened, or fitted to a CPU: leave those out for the full case. A CPU's times are processor
-seconds. `scripts/gallery.py` writes this page, at the full sizes if it has a GPU, and
+`--set` was shortened, or fitted to a CPU: leave those out for the full case. A GPU's times include
+the output, and a CPU's are processor seconds. `scripts/gallery.py` writes this page, and
 `scripts/gallery.py sod jet` redoes two entries. [Plots](plots.md) explains the options.
 """
 
