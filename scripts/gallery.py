@@ -59,7 +59,7 @@ def processor() -> str:
 
 def solve(command: list[str], run: RunDirectory, options: argparse.Namespace) -> str:
     """Returns what it took, in words."""
-    record = run.path.with_suffix(".json")
+    record = run.path.with_name(f"{run.path.name}.json")
     if options.reuse and record.exists() and json.loads(record.read_text())[0] == command:
         return str(json.loads(record.read_text())[1])
     record.unlink(missing_ok=True)

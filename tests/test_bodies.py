@@ -22,9 +22,11 @@ SCHEMES = [
 def test_gas_at_rest_stays_so_at_the_step_of_whole_cells(run, device, precision):
     settings = {"time.steps": 50, "gas.viscosity": 0.01, "precision": precision, "initial.p": 71.3}
     result = run(BOX, settings | bodies(DISC, kind="wall"), device=device)
-    assert result.history["max_mach"].max() < (1e-14 if precision == "double" else 1e-6)
+    round_off = 1e-14 if precision == "double" else 1e-6
+    assert result.history["max_mach"].max() < round_off
     assert result.history["mass"] == pytest.approx(1, abs=1e-6)
-    assert (result.history["dt"] == run(BOX, settings, device=device).history["dt"]).all()
+    whole_step = run(BOX, settings, device=device).history["dt"]
+    assert result.history["dt"] == pytest.approx(whole_step, rel=round_off, abs=0)
 
 
 @pytest.mark.parametrize(

@@ -232,7 +232,13 @@ def test_the_budget_counts_the_model_and_the_forcing(run, device):
 OPEN = ends(x=("inflow", "pressure"), z=("sliding", "slip")) | {"scheme.flux": "hybrid"}
 MIXED = {
     "open": EDDIES | WALE | POWER | OPEN | STRETCH | {"initial.p": 1, "grid.nx": 35},
-    "implicit": EDDIES | VREMAN | SINGLE | POWER | WALLS | {"grid.lz": 1, "time.implicit": "z"},
+    # Without a stream, the first Re_tau would be the root of round-off.
+    "implicit": EDDIES
+    | VREMAN
+    | SINGLE
+    | POWER
+    | WALLS
+    | {"grid.lz": 1, "time.implicit": "z", "initial.u": 0.3},
     "body": EDDIES | WALE | POWER | BALL | {"grid.ny": 18, "grid.nz": 20, "scheme.order": 6},
     "guarded plane": box(y=130, z=9)
     | VREMAN

@@ -8,8 +8,7 @@
 #define LES_KERNELS(ONCE, EACH, FOLD)                                                              \
     ONCE(limit_by_eddies, eddy_limit_job)                                                          \
     ONCE(write_turbulence_row, turbulence_row_job)                                                 \
-    EACH(fill_eddy_ghost, eddy_job)                                                                \
-    FOLD(add_dissipation, flow_view, dissipation_totals)
+    EACH(fill_eddy_ghost, eddy_job)
 
 C_LINKAGE_BEGIN
 
@@ -19,6 +18,7 @@ struct les_kernels {
     void (*find_viscosity)(struct device *device, const struct eddy_job *job,
                            struct strongest *result);
     void(*take_step) ONCE_PARAMETERS(subgrid_job);
+    void(*find_dissipation) FOLD_PARAMETERS(flow_view, dissipation_totals);
 };
 
 extern const struct les_kernels ON_BOTH(PER_PRECISION(les));

@@ -4,6 +4,7 @@
 #include "kernels/les.h"
 
 DEFINE_KERNELS(LES_KERNELS)
+DEFINE_FOLD(add_dissipation, flow_view, dissipation_totals)
 
 enum { PIECE = 64, ROWS = 16 };
 
@@ -166,4 +167,5 @@ static void take_step(struct device *device, const struct subgrid_job *job) {
 }
 
 const struct les_kernels ON_CPU(PER_PRECISION(les)) = {
-    KERNEL_ENTRIES(LES_KERNELS).find_viscosity = find_viscosity, .take_step = take_step};
+    KERNEL_ENTRIES(LES_KERNELS).find_viscosity = find_viscosity, .take_step = take_step,
+    .find_dissipation = run_add_dissipation};

@@ -41,7 +41,7 @@ void flow_diagnose_turbulence(struct flow *flow, const struct flow_view *view, d
         return;
     const struct les_kernels *kernels = KERNELS_FOR(model->device->kind, PER_PRECISION(les));
     struct box cells = interior_of(&flow->problem.layout);
-    kernels->add_dissipation(model->device, view, &cells, flow->dissipation);
+    kernels->find_dissipation(model->device, view, &cells, flow->dissipation);
     totals_merge(model, &TOTAL(flow->dissipation, merge_rank_dissipations), 1);
     struct turbulence_row_job job = {model->clock,
                                      &flow->totals->volume,

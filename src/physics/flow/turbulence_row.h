@@ -24,66 +24,75 @@ PHYSICS void merge_dissipation_totals(struct dissipation_totals *total,
     total->squared_force += other->squared_force;
 }
 
-/* The viscous stress on the high face of `below`, times the velocity's jump there. */
-PHYSICS real viscous_loss(const struct flow_view *view, int normal, struct spot below,
-                          const struct face_strain *face) {
-    const struct flow_problem *problem = &view->problem;
-    struct sweep sweep = sweep_over(problem, view->state, normal);
+/* Of the orders 6 and 8. */
+PHYSICS real wide_viscous_loss(const struct flow_view *view, int normal, int side,
+                               const int64_t cell[3], const struct face_strain *face) {
+    struct sweep sweep = sweep_over(&view->problem, view->state, normal);
+    struct spot own = spot_at(&view->problem, normal, cell[0], cell[1], cell[2]);
+    struct conserved flux =
+        lone_viscous_flux(&view->problem, &sweep, spot_beside(&sweep, own, side - 1));
     real loss = 0;
-    if (problem->reach > GHOSTS) {
-        struct conserved flux = lone_viscous_flux(problem, &sweep, below);
-        UNROLL
-        for (int a = 0; a < 3; a++)
-            loss -= flux.of[MOMENTUM + a] * face->jump[frame_axis_of(normal, a)];
-        return loss;
-    }
-    /* The ring kernel's strain differs only by its four points along the normal. */
-    struct spacing across = spacing_along(problem, normal, below.position[0]);
-    struct primitive first = load_primitive(problem, view->state, below.index - sweep.stride[0]);
-    struct primitive last = load_primitive(problem, view->state, below.index + 2 * sweep.stride[0]);
+    UNROLL
+    for (int a = 0; a < 3; a++)
+        loss -= flux.of[MOMENTUM + a] * face->jump[frame_axis_of(normal, a)];
+    return loss;
+}
+
+/* The viscous stress on a face of a cell whose viscosity is `mu`, times the velocity's jump there.
+ * The ring kernel's strain differs from `face` only by its four points along the normal. */
+PHYSICS real viscous_loss(const struct surroundings *around, int normal, int side, int64_t position,
+                          real mu, const struct face_strain *face) {
+    struct spacing across = spacing_along(around->problem, normal, position + side - 1);
+    struct primitive first = neighbour_at(around, steps(normal, side - 2));
+    struct primitive last = neighbour_at(around, steps(normal, side + 1));
+    real loss = 0;
     UNROLL
     for (int a = 0; a < 3; a++)
         loss +=
             face->jump[a] * (face->strain[a] - across.two_point * face->jump[a] +
                              face_derivative(&across, first.velocity[a], face->cell[0].velocity[a],
                                              face->cell[1].velocity[a], last.velocity[a]));
-    return REAL(0.5) * loss *
-           (viscosity(&problem->gas, face->cell[0].rt) +
-            viscosity(&problem->gas, face->cell[1].rt));
+    return REAL(0.5) * loss * (mu + viscosity(&around->problem->gas, face->cell[side].rt));
+}
+
+/* So that a ring's window holds all that a cell reads. */
+PHYSICS bool is_dissipation_narrow(const struct flow_problem *problem) {
+    return !problem->marks && problem->reach <= GHOSTS;
 }
 
 /* A cell counts half of what each of its faces takes. */
-PHYSICS void add_dissipation(const struct flow_view *view, int64_t i, int64_t j, int64_t k,
-                             struct dissipation_totals *total) {
+PHYSICS void add_dissipation_in(const struct flow_view *view, const struct surroundings *around,
+                                const int64_t cell[3], struct dissipation_totals *total) {
     const struct flow_problem *problem = &view->problem;
-    int64_t index = cell_index(&problem->layout, i, j, k);
-    if (is_in_body(problem->marks, index))
+    const cell_mark *marks = around->window ? NULL : problem->marks;
+    int64_t index = around->index;
+    if (is_in_body(marks, index))
         return;
-    struct surroundings around = surroundings_at(problem, view->state, i, j, k);
     struct face_means means = {{{0}}};
     if (problem->eddy_viscosity)
-        means = eddy_means_at(problem, problem->marks, index);
-    real mu = viscosity(&problem->gas, load_primitive(problem, view->state, index).rt);
+        means = eddy_means_at(problem, marks, index);
+    struct primitive own = neighbour_at(around, steps(0, 0));
+    real mu = viscosity(&problem->gas, own.rt);
     real viscous = 0, subgrid = 0, force[3] = {0, 0, 0};
-    bool is_plain = is_plain_cell(problem->marks, index);
+    bool is_plain = is_plain_cell(marks, index);
+    bool is_wide = !around->window && problem->reach > GHOSTS;
     if (!is_plain) {
-        struct gradient gradient = velocity_gradient(view, i, j, k);
+        struct gradient gradient = velocity_gradient(view, cell[0], cell[1], cell[2]);
         viscous = mu * dissipation_per_viscosity(&gradient);
     }
     UNROLL
     for (int normal = 0; normal < 3; normal++) {
         if (!is_plain || !is_active(problem->dimensions, normal))
             continue;
-        real half = REAL(0.5) * around.span[normal].inverse_width;
+        real half = REAL(0.5) * around->span[normal].inverse_width;
         UNROLL
         for (int side = 0; side < 2; side++) {
             READ_MEMORY_ANEW();
-            struct face_strain face = strain_on_face(&around, normal, side);
-            struct spot below = spot_at(problem, normal, i, j, k);
-            below.index += (side - 1) * problem->layout.stride[normal];
-            below.position[0] += side - 1;
+            struct face_strain face = strain_on_face(around, normal, side);
             if (mu > 0)
-                viscous += half * viscous_loss(view, normal, below, &face);
+                viscous +=
+                    half * (is_wide ? wide_viscous_loss(view, normal, side, cell, &face)
+                                    : viscous_loss(around, normal, side, cell[normal], mu, &face));
             real weight = half * eddy_viscosity_on(&face, means.of[normal][side]);
             subgrid += weight * dot(face.strain, face.jump);
             UNROLL
@@ -91,12 +100,19 @@ PHYSICS void add_dissipation(const struct flow_view *view, int64_t i, int64_t j,
                 force[a] += (side ? 2 : -2) * weight * face.strain[a];
         }
     }
-    struct cell_spacing spacing = spacing_at(problem, i, j, k);
+    struct cell_spacing spacing = spacing_at(problem, cell[0], cell[1], cell[2]);
     double share = share_of_gas(problem, &spacing, index);
-    struct dissipation_totals cell = {share * (double)viscous, share * (double)subgrid,
+    struct dissipation_totals part = {share * (double)viscous, share * (double)subgrid,
                                       share * (double)mu,
-                                      share * (double)(dot(force, force) / view->state[index])};
-    merge_dissipation_totals(total, &cell);
+                                      share * (double)(dot(force, force) / own.rho)};
+    merge_dissipation_totals(total, &part);
+}
+
+PHYSICS void add_dissipation(const struct flow_view *view, int64_t i, int64_t j, int64_t k,
+                             struct dissipation_totals *total) {
+    const int64_t cell[3] = {i, j, k};
+    struct surroundings around = surroundings_at(&view->problem, view->state, i, j, k);
+    add_dissipation_in(view, &around, cell, total);
 }
 
 /* Each column is NULL where the case has none. */

@@ -109,17 +109,24 @@ struct face_means {
     real of[3][2];
 };
 
+PHYSICS int64_t neighbour_index(const struct flow_problem *problem, int64_t index, int face) {
+    return index + (face % 2 ? 1 : -1) * stride_to_neighbour(problem, face / 2);
+}
+
 /* `marks` is the problem's, or NULL far from any body. Nothing enters a body's band. */
 PHYSICS struct face_means eddy_means_at(const struct flow_problem *problem, const cell_mark *marks,
                                         int64_t index) {
     const real *mu = problem->eddy_viscosity;
     struct face_means means;
     UNROLL
-    for (int n = 0; n < 6; n++) {
-        int64_t other = index + (n % 2 ? 1 : -1) * stride_to_neighbour(problem, n / 2);
-        real mean = REAL(0.5) * (mu[index] + mu[other]);
-        means.of[n / 2][n % 2] =
-            is_plain_cell(marks, index) && is_plain_cell(marks, other) ? mean : 0;
+    for (int n = 0; n < 6; n++)
+        means.of[n / 2][n % 2] = REAL(0.5) * (mu[index] + mu[neighbour_index(problem, index, n)]);
+    /* Apart from the loads above, or a GPU would wait for each in turn. */
+    if (marks) {
+        UNROLL
+        for (int n = 0; n < 6; n++)
+            if (!(marks[index] & marks[neighbour_index(problem, index, n)] & IS_PLAIN))
+                means.of[n / 2][n % 2] = 0;
     }
     return means;
 }

@@ -35,12 +35,10 @@ struct record_job {
     struct weighed_stages stages; /* for the scheme's flux, which takes them in one pass */
 };
 
-/* Whatever lies beyond a wall, these two need nothing else of it. `pairs` is a constant. */
-PHYSICS real central_mass_flux(const struct flow_problem *problem, const struct sweep *sweep,
-                               struct spot face, int pairs) {
-    struct primitive cells[2 * MAX_GHOSTS];
+/* Between the middle two of 2 `pairs` cells. `pairs` is a constant. */
+PHYSICS real central_mass_flux_of(const struct flow_problem *problem, const struct primitive *cells,
+                                  int pairs) {
     struct conserved flux = {{0}};
-    load_line(&problem->gas, sweep, face, pairs, false, cells);
     UNROLL
     for (int back = 0; back < pairs; back++) {
         UNROLL
@@ -49,6 +47,14 @@ PHYSICS real central_mass_flux(const struct flow_problem *problem, const struct 
                                &cells[pairs - 1 - back + l], problem->stencil.weight[l - 1], &flux);
     }
     return flux.of[MASS];
+}
+
+/* Whatever lies beyond a wall, these two need nothing else of it. */
+PHYSICS real central_mass_flux(const struct flow_problem *problem, const struct sweep *sweep,
+                               struct spot face, int pairs) {
+    struct primitive cells[2 * MAX_GHOSTS];
+    load_line(&problem->gas, sweep, face, pairs, false, cells);
+    return central_mass_flux_of(problem, cells, pairs);
 }
 
 PHYSICS real mixed_mass_flux(const struct flow_problem *problem, const struct sweep *sweep,
