@@ -163,7 +163,7 @@ static double budget_cost(const struct sim_case *sim) {
 
 /* A multiple of the averages' period. Who asks for denser averages than usual gets these too. */
 int64_t ledger_period(const struct sim_case *sim, enum ledger_kind kind) {
-    const double share_of_run = 0.02, usual_every = 10, shortest = 50;
+    const double share_of_run = 0.0125, usual_every = 10, shortest = 50;
     const struct statistics_settings *settings = &sim->statistics;
     int64_t given = kind == LEDGER_BUDGET ? settings->budget_steps : settings->spectra_steps;
     if (given > 0)
