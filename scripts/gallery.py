@@ -118,8 +118,7 @@ def made(entry: Entry, options: argparse.Namespace) -> str:
 def not_made(entry: Entry) -> str:
     text = "It needs a GPU, and has" if entry.coarse is None else "It has"
     text += " not been timed for this page."
-    text += " The picture is from a full run." if entry.picture else ""
-    return section(entry, entry.picture, [solver_command(entry, False)], text)
+    return section(entry, "", [solver_command(entry, False)], text)
 
 
 def write_page(page: Path, new: dict[str, str]) -> None:

@@ -9,7 +9,6 @@ class Entry:
     caption: str
     view: str  # plot.py's options, for one figure
     coarse: str | None = ""  # settings for half a minute of one core; None if that shows nothing
-    picture: str = ""  # in docs/images, until the entry has been made
     full: str = ""  # settings that spare a GPU the minutes of averaging
 
 
@@ -91,23 +90,15 @@ GROUPS = {
             STREAKS,
             f"{SINGLE} time.end=45",
         ),
-        Entry("channel_dns", "That channel, resolved.", STREAKS, None, "channel.png", EARLY),
-        Entry(
-            "channel_mach0.2",
-            "A nearly incompressible channel.",
-            STREAKS,
-            None,
-            "channel_mach0.2.png",
-            EARLY,
-        ),
+        Entry("channel_dns", "That channel, resolved.", STREAKS, None, full=EARLY),
+        Entry("channel_mach0.2", "A nearly incompressible channel.", STREAKS, None, full=EARLY),
         Entry("channel_mach1.7", "A channel at Mach 1.7.", STREAKS, None, full=EARLY),
         Entry(
             "channel_mach3",
             "A channel at Mach 3, with a hot core.",
             field("T", figure="fields_y"),
             None,
-            "channel_mach3.png",
-            EARLY,
+            full=EARLY,
         ),
         Entry(
             "boundary_layer",

@@ -141,7 +141,7 @@ struct ledger_shape ledger_shape_of(const struct sim_case *sim, enum ledger_kind
     return shape;
 }
 
-/* In steps. The constants bound what was measured on a CPU and counted for a GPU. */
+/* In steps. The constants bound what was measured on a CPU; a GPU takes half as much again. */
 static double spectra_cost(const struct sim_case *sim) {
     const double products_per_step = 300 * grid_dimensions(&sim->grid), other_passes = 0.7;
     double lines = 0, shells = 0, share = 1, matrices = 0;
