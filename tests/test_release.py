@@ -39,6 +39,13 @@ def datasets(path):
         return {key: item[()] for key, item in file.items() if isinstance(item, h5py.Dataset)}
 
 
+def datasets_of_all_groups(path):
+    with h5py.File(path) as file:
+        names = []
+        file.visit(names.append)
+        return {name: file[name][()] for name in names if isinstance(file[name], h5py.Dataset)}
+
+
 @pytest.fixture
 def old(name, tmp_path):
     return shutil.copytree(RELEASE / name, tmp_path / name)
@@ -129,3 +136,14 @@ def test_its_runs_go_on_as_they_did(run, name, old, device):
         for key, values in read_csv(path).items():
             np.testing.assert_array_equal(ours[key][: len(values)], values)
     assert sheets({name: RunDirectory(old)}, Options(figures=["history"]))["history"].panels
+
+
+def test_a_run_with_open_faces_a_body_scalars_and_budgets_goes_on_as_it_did(run, tmp_path):
+    release = RELEASE.with_name("0.2.0")
+    old = shutil.copytree(release / "open", tmp_path / "open")
+    run(release / "open.cfg", {"time.end": 1}, flags=["--resume"], into=old)
+    for name in ("snapshot_000002.h5", "statistics.h5", "forces.csv", "history.csv"):
+        read = read_csv if name.endswith(".csv") else datasets_of_all_groups
+        ours = read(old / name)
+        for key, values in read(release / "open_continued" / name).items():
+            assert_close("open", ours[key], values, f"{key} in {name}")

@@ -1,3 +1,3 @@
 #pragma once
 
-#define CFDSIM_VERSION "0.1.0"
+#define CFDSIM_VERSION "0.2.0"
